@@ -67,7 +67,7 @@ def phrase_groups(text: str, tags: Tags, separator: str | None) -> list[Group]:
 
 def _cells(line: str, separator: str | None) -> list[str]:
     if separator is None:
-        caption = _CAPTION.match(line.lstrip())
+        caption = _CAPTION.match(line.lstrip()) if ":" in line or "=" in line else None  # the pattern is slow
         return line.lstrip()[caption.end() :].split() if caption else line.split()
     line = line.strip()
     if separator == "\t":

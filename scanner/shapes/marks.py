@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,7 @@ _COMMON_WORDS = frozenset("IN TO CC CD EX FW LS MD POS RP UH ADD GW XX WP X O".s
 _SET_OFF_O = re.compile(r"""[\t/_|"']O\b|\\tO\b| O\r?\n""")
 _IN_A_NAME = re.compile(r"[.'’-]\w")  # O.K., O'Brien
 _BUILT_IN_SPANS = frozenset(builtin_tagsets()["conll2003"] + builtin_tagsets()["conll2000"])
+_FEWEST_MARKS = 3  # of a sentence, unless its labels are integers
 _WIDEST_GAP = 1500
 _MARGIN = 6000  # a list of words may stand well before its labels
 _LONGEST_LINE = 200_000
@@ -65,12 +67,12 @@ class Marker:
 
     def regions(self, text: str, marks: Marks) -> Iterator[Region]:
         """Whole lines around each cluster of marks that could be a sentence's labels. Regions never overlap."""
-        if len(marks) == 0 or (len(marks) < 3 and not any(text[mark] == "[" for mark in marks.tolist())):
+        if len(marks) < _FEWEST_MARKS and not any(text[mark] == "[" for mark in marks.tolist()):
             return
-        clusters = np.split(marks, np.flatnonzero(np.diff(marks) > _WIDEST_GAP) + 1)
+        gaps = (marks[1:] - marks[:-1] > _WIDEST_GAP).nonzero()[0] + 1
         start = end = 0
         held: list[Marks] = []
-        for cluster in clusters:
+        for cluster in (marks[first:stop] for first, stop in pairwise([0, *gaps.tolist(), len(marks)])):
             if not self._is_promising(text, cluster):
                 continue
             first, last = max(int(cluster[0]) - _MARGIN, 0), int(cluster[-1]) + _MARGIN // 4
@@ -91,24 +93,34 @@ class Marker:
         spans: set[str] = set()
         outside = 0
         for count, mark in enumerate(map(int, cluster), 1):
-            before = text[max(mark - 40, 0) : mark + 2]
-            match = _LAST_WORD.search(before[-14:])
-            label = next((tag for tag in self._own if tag in before[-len(tag) - 1 :]), match[0] if match else "")
+            label = self._label_at(text, mark)
             if label[-1:].isdigit() and label not in self._own:
                 return True
-            # In a text that is all capitals, PERSON and O are words. So they count only if a separator sets them off.
-            if label[1:2] == "-" or (
-                label in ENTITY_TYPES and len(_SET_OFF_O.findall(text, max(mark - 200, 0), mark + 200)) > 2
-            ):
+            if len(cluster) < _FEWEST_MARKS:
+                continue
+            is_continued = False
+            if label[1:2] == "-":
                 spans.add(label)
-            outside += label == "O" and not _IN_A_NAME.match(text, mark + 1)
+                is_continued = any(other + label[1:] in spans for other in "IE" if other != label[0])
+                is_continued |= label[0] in "IE" and "B" + label[1:] in spans
+            elif label == "O":
+                outside += not _IN_A_NAME.match(text, mark + 1)
+            # In a text that is all capitals, PERSON and O are words. So they count only if a separator sets them off.
+            elif label in ENTITY_TYPES and len(_SET_OFF_O.findall(text, max(mark - 200, 0), mark + 200)) > 2:
+                spans.add(label)
             if label in self._sure:
                 seen.add(label)
-            is_continued = label[1:2] == "-" and not {"I" + label[1:], "E" + label[1:]}.isdisjoint(spans - {label})
-            is_continued |= label[:2] in ("I-", "E-") and "B" + label[1:] in spans
-            if len(cluster) >= 3 and (len(seen) > 1 or (spans and outside > max(1, count / 4)) or is_continued):
+            if len(seen) > 1 or (spans and outside > max(1, count / 4)) or is_continued:
                 return True
         return False
+
+    def _label_at(self, text: str, mark: int) -> str:
+        """The label that a mark is in. Of a span label, its first four characters."""
+        before = text[max(mark - 40, 0) : mark + 2]
+        for tag in self._own:
+            if tag in before[-len(tag) - 1 :]:
+                return tag
+        return match[0] if (match := _LAST_WORD.search(before[-14:])) else ""
 
     def tags(self, text: str) -> Tags:
         """The known labels, and the span labels of any type that a text has."""

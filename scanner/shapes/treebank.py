@@ -11,7 +11,7 @@ _NOT_A_WORD = re.compile(r"\n\d+[-.]\d+\t[^\n]*")
 
 def treebank_sentences(text: str) -> list[Found] | None:
     """The document's sentences, or None if anything in it needs the lexers."""
-    if not text.startswith(("#", "1\t", "1-", "\n")) or "\r" in text:
+    if not text.startswith(("#", "1\t", "1-", "\n")) or "\t" not in text or "\r" in text:
         return None
     found = []
     end = -2
