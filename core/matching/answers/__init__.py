@@ -3,6 +3,7 @@
 from ...sentences import Item, Sentence
 from ...spans import SPAN_TASKS
 from .choices import read_choices
+from .layout import layout_of
 from .records import Answer, Reading, Record
 from .short_answers import read_short_answer
 from .solutions import has_most_of, read_solution
@@ -14,12 +15,12 @@ def read_answers(sentence: Sentence, record: Record, labels: frozenset[str]) -> 
     """`labels` are all that the sentence's dataset has."""
     if sentence.item:
         return _read_item(sentence.item, record)
-    answers = []
-    for task in sentence.labels or ["none"]:
-        answer = read_word_labels(sentence, task, record, labels)
-        if task in SPAN_TASKS and not (answer and answer.agreement is not None):
-            answer = read_spans(sentence, task, record, labels) or answer
-        answers += [answer] if answer else []
+    layout, tasks = layout_of(sentence, record.copy), list(sentence.labels) or ["none"]
+    by_task = read_word_labels(sentence, tasks, record, layout, labels)
+    compared = {task for task, answer in by_task.items() if answer.agreement is not None}
+    if as_spans := [task for task in tasks if task in SPAN_TASKS and task not in compared]:
+        by_task |= read_spans(sentence, as_spans, record, layout, labels)
+    answers = [by_task[task] for task in tasks if task in by_task]
     return Reading(answers, any(not answer.is_open or answer.marks for answer in answers))
 
 

@@ -5,19 +5,19 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
-from ...sentences import Sentence
 from ..copies import Copy
 from ..documents import Span
 
 _BEFORE, _AFTER = 2000, 12_000  # characters. A key may follow a long wrong answer.
 _PROMPT, _HEADING_LENGTH = 600, 80
-_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|([nt])(?![a-z]{2,}[{ ]\d)|r(?=\\n)|(?=[\"']))")
-_BRACE = re.compile("[{}]")
+# `re` skips quickly to the first character of a pattern, but only if that is one literal character.
+_ESCAPE = re.compile(r"\\\\*(?:u([0-9a-fA-F]{4})|([nt])(?![a-z]{2,}[{ ]\d)|r(?=\\n)|(?=[\"']))")
+_OPENING, _CLOSING = re.compile("{"), re.compile("}")
 _NEXT_OBJECT = re.compile(r"[ \t\r]*[,\n]\s*\{")
-_HEADING = re.compile(r"\D*\Z")
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -77,51 +77,30 @@ class Record:
     def _bounds(self) -> Span:
         text, start, end = self.copy.document.text, self.origin, self.resume
         low, high = max(self.low, start - _BEFORE), min(self.high, end + _AFTER)
-        opening = _outermost([(brace.start(), brace[0] == "{") for brace in _BRACE.finditer(text, low, start)][::-1])
-        closing = _outermost([(brace.end(), brace[0] == "}") for brace in _BRACE.finditer(text, end, high)])
+        opening = _outermost(_braces(text, low, start)[::-1])
+        closing = _outermost([(at + 1, not is_opening) for at, is_opening in _braces(text, end, high)])
         if closing is not None and _NEXT_OBJECT.match(text, closing):
             high = closing
         elif high == self.high < len(text):  # the next copy's line is its own
             high = line if (line := text.rfind("\n", end, high)) >= 0 else high
         line = max(text.rfind("\n", low, start) + 1, low)
         # In JSON, one line does not tell a question from the reply, so the heading takes in more of them.
-        heading = _HEADING.search(text, max(line if closing is None else 0, start - _HEADING_LENGTH), start)
-        if high != closing and heading and len(heading[0].strip()) > 1 and any(map(str.isalpha, heading[0])):
+        heading = _DIGIT.split(text[max(line if closing is None else 0, start - _HEADING_LENGTH) : start])[-1]
+        if high != closing and len(heading.strip()) > 1 and any(map(str.isalpha, heading)):
             # What leads up to the copy, such as `Question: `, also leads up to items that are not in the dataset.
-            own = {start - len(heading[0]) for start, _ in self.repeats}
-            again = text.find(heading[0], end, high)
+            own = {start - len(heading) for start, _ in self.repeats}
+            again = text.find(heading, end, high)
             while again in own:
-                again = text.find(heading[0], again + 1, high)
+                again = text.find(heading, again + 1, high)
             high = again if again >= 0 else high
         is_prompt = low == 0 and start < _PROMPT and "?" not in text[:start]
         return opening if opening is not None else 0 if is_prompt else line, high
 
-    def word_places(self, sentence: Sentence) -> list[Span | None]:
-        """Where each of a sentence's own words stands, with the punctuation that is a part of it."""
-        places: list[Span | None] = [None] * len(sentence.words)
-        if self.copy.target.text == " ".join(sentence.words):  # else the copy is of the sentence as it was written
-            starts = list(accumulate((len(word) + 1 for word in sentence.words), initial=0))
-            for part, place in zip(self.copy.target.words, self.copy.places, strict=True):
-                if place:
-                    word = bisect_right(starts, part.start) - 1
-                    first = (places[word] or (place[0] - (part.start - starts[word]), 0))[0]
-                    places[word] = first, place[1] + (starts[word + 1] - 1 - part.end)
-        return places
 
-    def gaps(self, places: Sequence[Span | None]) -> list[Span]:
-        """The spans before, between and after some words. The outer two end with their lines."""
-        text, placed = self.copy.document.text, [place for place in places if place]
-        if not placed:
-            return []
-        inner = [(left[1], right[0]) for left, right in pairwise(placed)]
-        reach = max([200 if text.startswith("<", placed[-1][1] + 1) else 30, *(end - start for start, end in inner)])
-        start, end = placed[0][0], placed[-1][1]
-        before, after = text[max(start - reach, 0) : start], text[end : end + reach]
-        if sum("\n" in text[left:right] for left, right in inner) < len(inner) or not any(
-            text[slice(*gap)].count("\n") > 1 for gap in inner
-        ):
-            before, after = before.rpartition("\n")[2], after.partition("\n")[0]
-        return [(start - len(before), start), *inner, (end, end + len(after))]
+def _braces(text: str, start: int, end: int) -> list[tuple[int, bool]]:
+    """Where each brace stands, and whether it opens."""
+    found = (brace for pattern in (_OPENING, _CLOSING) for brace in pattern.finditer(text, start, end))
+    return sorted((brace.start(), brace[0] == "{") for brace in found)
 
 
 def _outermost(braces: list[tuple[int, bool]]) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, product
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...spans import is_span_label, spans
 from ..documents import Span
 from ..types import canonical, type_pattern
 from .agreement import LABELLED_AGREEMENT
+from .layout import Layout
 from .pairing import Mention, paired
 from .phrases import phrase_number, phrase_pattern
 from .records import Answer, Record
@@ -26,27 +28,42 @@ _IN_PROSE = re.compile(r"(?<![\w-])(?!(?:an?|as|is|are|type|entity|label|of type
 Gold = list[tuple[str, int, int]]
 
 
-def read_spans(sentence: Sentence, task: str, record: Record, labels: frozenset[str]) -> Answer | None:
-    gold = [(canonical(name), start, stop) for name, start, stop in spans(sentence.labels[task])]
-    pattern = type_pattern(frozenset(label[2:] for label in labels if is_span_label(label)) - {""})
-    places = record.word_places(sentence)
-    answers = list(_from_marks(task, gold, record, places, pattern))
-    text = record.text[: record.cut + _REACH + 100 * len(gold)]
-    if types := _types(pattern, text, 0, len(text)):
-        line = text.find("\n", record.cut)
-        for stop in dict.fromkeys([line if line >= 0 else len(text), len(text)]):  # further lines may be others'
-            own = [mention for mention in types if mention.end <= stop]
-            names = _from_names(task, gold, record, sentence, text[:stop], own) if own else None
-            answers += [names] if names else _from_offsets(task, gold, record, sentence, places, text[:stop], own)
-    if not gold and not answers:
-        return Answer(task, False, is_open=True)
-    return max(answers, key=lambda answer: (answer.labelled, answer.agreement), default=None)
+def read_spans(
+    sentence: Sentence, tasks: list[str], record: Record, layout: Layout, labels: frozenset[str]
+) -> dict[str, Answer]:
+    """The answer to each task that has one."""
+    pattern = _type_pattern(labels)
+    golds = {task: _gold(sentence.labels[task]) for task in tasks}
+    ends = {task: record.cut + _REACH + 100 * len(gold) for task, gold in golds.items()}
+    types = _types(pattern, record.text, 0, max(ends.values()))
+    marks = [_types(pattern, record.copy.document.text, *gap) for gap in layout.gaps]
+    answers = {}
+    for task, gold in golds.items():
+        found = list(_from_marks(task, gold, layout.places, marks)) if any(marks) else []
+        if types:
+            found += _from_lists(task, gold, record, sentence, layout.places, record.text[: ends[task]], types)
+        if found:
+            answers[task] = max(found, key=lambda answer: (answer.labelled, answer.agreement))
+        elif not gold:
+            answers[task] = Answer(task, False, is_open=True)
+    return answers
+
+
+def _gold(labels: Sequence[str]) -> Gold:
+    return [(canonical(name), start, stop) for name, start, stop in spans(labels)]
+
+
+@lru_cache(maxsize=64)
+def _type_pattern(labels: frozenset[str]) -> re.Pattern[str]:
+    return type_pattern(frozenset(label[2:] for label in labels if is_span_label(label)) - {""})
 
 
 def _types(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[Mention]:
-    found = pattern.finditer(text, start, end)
-    found = (m for m in found if m[0].isupper() or not _IN_PROSE.search(text, max(m.start() - 20, 0), m.start()))
-    return [Mention(*match.span(), canonical(match[0]), True) for match in found]
+    return [
+        Mention(*match.span(), canonical(match[0]), True)
+        for match in pattern.finditer(text, start, end)
+        if match[0].isupper() or not _IN_PROSE.search(text, max(match.start() - 20, 0), match.start())
+    ]
 
 
 def _scored(task: str, gold: set[Any], given: set[Any], marks: list[Span]) -> Answer:
@@ -55,21 +72,35 @@ def _scored(task: str, gold: set[Any], given: set[Any], marks: list[Span]) -> An
     return Answer(task, labelled, right / len(gold | given), marks)
 
 
-def _from_marks(
-    task: str, gold: Gold, record: Record, places: Sequence[Span | None], pattern: re.Pattern[str]
-) -> Iterator[Answer]:
+def _from_marks(task: str, gold: Gold, places: Sequence[Span | None], gaps: list[list[Mention]]) -> Iterator[Answer]:
     """A type stands before each span, or after each. Those at no span's edge are of false ones."""
-    gaps = [_types(pattern, record.copy.document.text, *gap) for gap in record.gaps(places)]
     before = list(accumulate(map(bool, places), initial=0))  # for each word, the gap before it
     edges = [(name, before[start], before[stop]) for name, start, stop in gold]
     within = {gap for _, first, last in edges for gap in range(first, last + 1)}
     false = {(-gap, mention.value) for gap in range(1, len(gaps) - 1) if gap not in within for mention in gaps[gap]}
-    for after in (False, True) if any(gaps) else ():
+    for after in (False, True):
         beside = [gaps[last][:1] if after else gaps[first][-1:] for _, first, last in edges]
         given = {(number, mention.value) for number, own in enumerate(beside) for mention in own} | false
         if given:
             marks = [mention[:2] for own in (*beside, *gaps[1:-1]) for mention in own]
             yield _scored(task, {(number, edge[0]) for number, edge in enumerate(edges)}, given, marks)
+
+
+def _from_lists(
+    task: str,
+    gold: Gold,
+    record: Record,
+    sentence: Sentence,
+    places: Sequence[Span | None],
+    text: str,
+    types: list[Mention],
+) -> Iterator[Answer]:
+    """By names, or else by offsets: up to the end of the copy's line, as further lines may be others', and in all."""
+    line = text.find("\n", record.cut)
+    for stop in dict.fromkeys([line if line >= 0 else len(text), len(text)]):
+        if own := [mention for mention in types if mention.end <= stop]:
+            names = _from_names(task, gold, record, sentence, text[:stop], own)
+            yield from [names] if names else _from_offsets(task, gold, record, sentence, places, text[:stop], own)
 
 
 def _from_names(
@@ -85,7 +116,7 @@ def _from_names(
     false = [
         Mention(*field.span(1), name)
         for field in _FIELD.finditer(text)
-        if (name := fold(field[1])) != whole and _spaced(map(fold, _WORD.findall(field[1]))) in spaced
+        if (name := fold(field[1])) in whole and name != whole and _spaced(map(fold, _WORD.findall(field[1]))) in spaced
         if not (field[1].isdigit() or (field[1].islower() and " " not in field[1]))
         if not any(other.start <= field.start(1) and field.end(1) <= other.end for other in (*found, *types))
     ]
@@ -111,19 +142,20 @@ def _from_offsets(
     text: str,
     types: list[Mention],
 ) -> Iterator[Answer]:
-    numbers = list(_NUMBER.finditer(text)) if types else []
+    numbers = list(_NUMBER.finditer(text))
     values = [int(number[0]) for number in numbers]
-    tried = set()
-    for written in _conventions(gold, record, sentence, places) if numbers else ():
+    present, tried = set(values), []
+    for convention in _conventions(gold, record, sentence, places) if numbers else ():
+        written = {own: number for own, number in convention.items() if present.issuperset(own)}
+        if written in tried:
+            continue
+        tried.append(written)
         found, at = [], 0
         while at < len(values):
             own = next((own for own in written if tuple(values[at : at + len(own)]) == own), None)
             size = len(own) if own else 1
             found.append(Mention(numbers[at].start(), numbers[at + size - 1].end(), written[own] if own else None))
             at += size
-        if tuple(found) in tried:
-            continue
-        tried.add(tuple(found))
         pairs = paired(text, found, types)
         right = [(name, kind) for name, kind in pairs if name.value is not None]
         others = [kind for name, kind in pairs if kind not in (pair[1] for pair in right)]

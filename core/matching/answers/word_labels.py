@@ -1,7 +1,7 @@
 """A label for each word: beside each word, or as a row of labels before or after the sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -11,12 +11,14 @@ from ...tagsets import ENTITY_TYPES, POS_TAGS, span_task
 from ..documents import Span
 from ..types import is_type
 from .agreement import as_iob2, judge
+from .layout import Layout
 from .records import Answer, Record
 
+# A label such as `B-PER`, an integer, an escape or a word. Each starts with a class, by which `re` passes it over.
 _TOKEN = re.compile(
-    r"(?:(?<![^\W_])|(?<=\\[nt]))[BIESLUbieslu]-[A-Za-z]+(?:[-_.][a-z]+|_[A-Z]{2,}(?!-))*|-?\d+|\\[nt]|[^\W_]+\$?"
+    r"[BIESLUbieslu]-(?:(?<![^\W_]..)|(?<=\\[nt]..))[A-Za-z]+(?:[-_.][a-z]+|_[A-Z]{2,}(?!-))*"
+    r"|-\d+|\d\d*|\\[nt]|[^\W_][^\W_]*\$?"
 )
-_RUN = re.compile("L+|N+")
 _REMEMBERED = 20_000
 _FEWEST = 3  # labels in a row
 
@@ -41,12 +43,29 @@ class _Kinds(dict[str, str]):
 _kinds = lru_cache(maxsize=64)(_Kinds)
 
 
-def read_word_labels(sentence: Sentence, task: str, record: Record, labels: frozenset[str]) -> Answer | None:
-    gold, places = sentence.labels.get(task), record.word_places(sentence)
-    columns = [
-        *_beside_words(record, places, gold, task, _kinds(labels)),
-        *_in_rows(record, sentence, gold, _kinds(labels)),
-    ]
+def read_word_labels(
+    sentence: Sentence, tasks: list[str], record: Record, layout: Layout, labels: frozenset[str]
+) -> dict[str, Answer]:
+    """The answer to each task that has one."""
+    kinds, text = _kinds(labels), record.copy.document.text
+    gaps, runs = _tokens_in(layout.gaps, text), _runs(sentence, record, kinds)
+    answers = {}
+    for task in tasks if gaps or runs else ():
+        gold = sentence.labels.get(task)
+        columns = [*_beside_words(gaps, layout.places, gold, task, kinds), *_in_rows(runs, record, sentence, gold)]
+        if answer := _best(columns, layout.places, gold, task):
+            answers[task] = answer
+    return answers
+
+
+def _tokens_in(gaps: list[Span], text: str) -> list[list[Token]]:
+    """The tokens of each gap, if any stands between two words."""
+    if not any(_TOKEN.search(text, start, end) for start, end in gaps[1:-1] if text[start:end] != " "):
+        return []
+    return [[(token[0], token.span()) for token in _TOKEN.finditer(text, *gap)] for gap in gaps]
+
+
+def _best(columns: list[Column], places: list[Span | None], gold: tuple[str, ...] | None, task: str) -> Answer | None:
     answers = []
     for column in columns:
         found = as_iob2([token[0].upper() if token else "_" for token in column])
@@ -63,13 +82,12 @@ def read_word_labels(sentence: Sentence, task: str, record: Record, labels: froz
 
 
 def _beside_words(
-    record: Record, places: list[Span | None], gold: tuple[str, ...] | None, task: str, kinds: _Kinds
+    gaps: list[list[Token]], places: list[Span | None], gold: tuple[str, ...] | None, task: str, kinds: _Kinds
 ) -> Iterator[Column]:
     """The labels after each word, and those before each. Likewise the first and the last integers."""
-    text, placed = record.copy.document.text, [index for index, place in enumerate(places) if place]
-    gaps = [[(token[0], token.span()) for token in _TOKEN.finditer(text, *gap)] for gap in record.gaps(places)]
-    if not any(gaps[1:-1]):
+    if not gaps:
         return
+    placed = [index for index, place in enumerate(places) if place]
     labels = [[token for token in gap if kinds[token[0]] == "L"] for gap in gaps]
     if 2 * sum(any(token[0][0].isupper() for token in gap) for gap in labels) > len(placed):
         labels = [[token for token in gap if token[0][0].isupper()] for gap in labels]  # the others are lemmas
@@ -100,23 +118,32 @@ def _label_of(tokens: list[Token], gold: str, task: str) -> Token | None:
     return next(iter(fitting or tokens), None)
 
 
-def _in_rows(record: Record, sentence: Sentence, gold: tuple[str, ...] | None, kinds: _Kinds) -> Iterator[Column]:
-    """Runs of as many labels or integers as the sentence has words, with or without its punctuation."""
-    words = range(len(sentence.words))
-    lettered = [
-        [n for n in words if any(map(str.isalnum, listed[n]))] for listed in (gold or sentence.words, sentence.words)
-    ]
-    takers = {len(indexes): indexes for indexes in (*lettered, list(words))}
-    text, reach = record.text, 20 * len(words) + 400
+def _runs(sentence: Sentence, record: Record, kinds: _Kinds) -> list[list[re.Match[str]]]:
+    """The runs of labels, and of integers, near a copy that are long enough to be its row."""
+    text, reach = record.text, 20 * len(sentence.words) + 400
     region = max(record.cut - reach, 0), record.cut + reach
     signature = "".join(map(kinds.__getitem__, _TOKEN.findall(text, *region)))
-    runs = [
-        run.span() for run in _RUN.finditer(signature) if len(run[0]) >= max(min(takers), _FEWEST * ("N" in run[0]))
-    ]
+    # A row may leave out the punctuation.
+    fewest = max(min(sum(map(str.isalnum, listed)) for listed in (sentence.words, *sentence.labels.values())), 1)
+    runs = [run.span() for run in re.finditer(f"L{{{fewest},}}|N{{{max(fewest, _FEWEST)},}}", signature)]
     tokens = list(_TOKEN.finditer(text, *region)) if runs else []
-    for first, stop in runs:
-        lines = [list(line) for _, line in groupby(tokens[first:stop], lambda one: text.rfind("\n", 0, one.start()))]
-        for row in [tokens[first:stop], *lines] if len(lines) > 1 else lines:
+    return [tokens[first:stop] for first, stop in runs]
+
+
+def _lettered(words: Sequence[str]) -> list[int]:
+    """The indexes of the words, or labels, that are not just punctuation."""
+    return [index for index, word in enumerate(words) if any(map(str.isalnum, word))]
+
+
+def _in_rows(
+    runs: list[list[re.Match[str]]], record: Record, sentence: Sentence, gold: tuple[str, ...] | None
+) -> Iterator[Column]:
+    """The runs, or their lines, with as many tokens as the sentence has words, with or without its punctuation."""
+    words = list(range(len(sentence.words)))
+    takers = {len(own): own for own in (_lettered(gold or sentence.words), _lettered(sentence.words), words)}
+    for run in runs:
+        lines = [list(line) for _, line in groupby(run, lambda token: record.text.rfind("\n", 0, token.start()))]
+        for row in [run, *lines] if len(lines) > 1 else lines:
             if len(row) in takers and (len(row) >= _FEWEST or any("-" in token[0][1:] for token in row)):
                 by_word = dict(zip(takers[len(row)], row, strict=True))
                 yield [(by_word[n][0], record.mark(*by_word[n].span())) if n in by_word else None for n in words]
