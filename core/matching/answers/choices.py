@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from ...folding import fold
 from ...sentences import ANSWER, Item
 from ..documents import Span
-from .phrases import is_marked, phrase_number, phrase_pattern, stands_alone
+from .phrases import is_marked, is_rejected, phrase_number, phrase_pattern, stands_alone
 from .records import Answer, Record
 
 _LISTED = 0.7  # the share of the choices that must stand beside a question
@@ -23,7 +23,7 @@ _NEXT_LIST = re.compile(r"\n\W{0,3}A[.)] .*\n\W{0,3}B[.)] ")
 _END_OF_ROW = re.compile(r"[.\"'\]}]*[,\t] ?[A-J\d]\r?\n")
 _IN_FIELD = re.compile(r"\": ?\d|(?m:^(?:answer|label|target|gold): \d$)")
 _NEXT_STRING = re.compile(r"[\"'],\s*[\"']")
-_FLAG = re.compile(r"(?i)\b(?:true|yes|correct|right)\b(?![\"']?:)|[:=,]\s*1(?:\.0)?\b(?![.):])|[✓✔✅*]|\[x\]")
+_FLAG = re.compile(r"(?i)\b(?<!not )(?:true|yes|correct|right)\b(?![\"']?:)|[:=,]\s*1(?:\.0)?\b(?![.):])|[✓✔✅*]|\[x\]")
 _FLAGS = re.compile(r"(?i)\[(?:\s*(?:[01](?:\.0)?|true|false)\s*[,\]])+(?<=\])")
 
 
@@ -45,29 +45,21 @@ def read_choices(item: Item, record: Record) -> tuple[bool, Answer | None]:
     if item.key is None:
         return has_choices, None
     start, end = _extent(text, listed) if listed else (0, 0)
-    other = _NEXT_LIST.search(text, max(end, record.cut))
-    stop = (
-        other.start()
-        if other and not any(other.start() < span[0] < other.end() for s in mentions.values() for span in s)
-        else len(text)
-    )
-    stop = row.end() if listed and (row := _END_OF_ROW.match(text, end)) else stop
+    stop = len(text)
+    if listed and (row := _END_OF_ROW.match(text, end)):
+        stop = row.end()
+    elif other := _NEXT_LIST.search(text, max(end, record.cut)):  # another item's, unless it has these choices
+        is_own = any(other.start() < span[0] < other.end() for spans in mentions.values() for span in spans)
+        stop = stop if is_own else other.start()
     rest = text[:start] + "\n" * (end - start) + text[end:stop]
     names = _names(text, listed, len(item.choices))
     if any(choice.isdigit() for choice in item.choices):  # then a number is an index only in a field
         names = {name: number for name, number in names.items() if name not in item.choices or _IN_FIELD.search(rest)}
-    given = [*_named(rest, names), *_flagged(text, rest, listed)]
     again = {
-        n: [span for span in spans if not start <= span[0] < end and span[0] < stop] for n, spans in mentions.items()
+        number: [span for span in spans if span[0] < stop and not start <= span[0] < end]
+        for number, spans in mentions.items()
     }
-    for number, spans in again.items():
-        is_most = all(len(spans) > len(others) for n, others in again.items() if n != number)
-        is_telling = len(fold(item.choices[number])) >= _TELLING
-        given += [
-            (number, span)
-            for span in spans
-            if is_marked(rest, span[0]) or (is_most and (is_telling or stands_alone(rest, *span)))
-        ]
+    given = [*_named(item, rest, names), *_flagged(text, rest, listed), *_repeated(item, rest, again)]
     right = [span for number, span in given if item.choices[number] == item.choices[item.key]]
     marks = [record.mark(*span) for span in (right or [span for _, span in given])[:3]]
     return has_choices, Answer(ANSWER, bool(right), float(bool(right)), marks) if given else None
@@ -79,9 +71,9 @@ def _extent(text: str, listed: list[tuple[int, Span]]) -> Span:
     gaps = [text[left[1][1] : right[1][0]] for left, right in pairwise(listed)]
     alike = [re.sub(r"\b[A-J\d]\b", "A", gap) for gap in (*gaps, text[end : end + 80])]
     tail = alike[0][: min(Prefix.similarity(alike[0], gap) for gap in alike)]
-    return start - len(label[0]) if (label := _label(text, start)) else start, end + len(tail) * (
-        '"' in tail or "'" in tail
-    )
+    if label := _label(text, start):
+        start -= len(label[0])
+    return start, end + len(tail) if '"' in tail or "'" in tail else end
 
 
 def _label(text: str, start: int) -> re.Match[str] | None:
@@ -102,7 +94,7 @@ def _names(text: str, listed: list[tuple[int, Span]], count: int) -> dict[str, i
     return {name: number for place, number in places.items() for name in (str(place), chr(ord("A") + place))}
 
 
-def _named(text: str, names: dict[str, int]) -> list[tuple[int, Span]]:
+def _named(item: Item, text: str, names: dict[str, int]) -> list[tuple[int, Span]]:
     """The choices that are named by a letter or an index, less what is said of every one of them."""
     for pattern in (_ALL_LETTERS, _FLAGS):
         text = pattern.sub(lambda match: " " * len(match[0]), text)
@@ -110,10 +102,22 @@ def _named(text: str, names: dict[str, int]) -> list[tuple[int, Span]]:
         (names[key[0].upper()], key.span())
         for key in _KEY.finditer(text)
         if key[0].upper() in names and (is_marked(text, key.start()) or stands_alone(text, *key.span()))
+        if not is_rejected(item.question, text, *key.span())
     ]
     counts = Counter(number for number, _ in found)
     least = min((counts[number] for number in names.values()), default=0)
     return [(number, span) for number, span in found if counts[number] > least]
+
+
+def _repeated(item: Item, text: str, mentions: dict[int, list[Span]]) -> Iterator[tuple[int, Span]]:
+    """The choices whose text stands outside their list: after a mark, or more often than that of any other."""
+    kept = {n: [span for span in spans if not is_rejected(item.question, text, *span)] for n, spans in mentions.items()}
+    for number, spans in kept.items():
+        is_most = all(len(spans) > len(others) for n, others in kept.items() if n != number)
+        is_telling = len(fold(item.choices[number])) >= _TELLING
+        for span in spans:
+            if is_marked(text, span[0]) or (is_most and (is_telling or stands_alone(text, *span))):
+                yield number, span
 
 
 def _flagged(text: str, rest: str, listed: list[tuple[int, Span]]) -> Iterator[tuple[int, Span]]:

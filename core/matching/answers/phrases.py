@@ -19,6 +19,13 @@ _FIELD_START = re.compile(rf"(?:[\n\t\0|>]|[,\[]\s*[\"']?|[\"'\0?]\s*[\"']){_DEC
 _FIELD_END = re.compile(r"[ ).*`$%]*(?:$|[\r\n\t|<\"'\]}]|,(?! [a-z]))")
 _KEY = re.compile(r"(\w+)[\"']\s*:\s*[\"'\[ ]*$")
 _COUNTER = re.compile(r"(?i)id$|idx|index|count|token|len|line|row|num|step|seed|time|score|is_|_no$|^[in]$")
+_REJECTION = re.compile(
+    r"[ )\]*$`\"']{1,6}(?:(?:is|would be|must be) (?:\w+ly |also )?(?:wrong|incorrect|false)"
+    r"|(?:is not|isn['’]t|cannot be|can['’]t be) (?:correct|right|true|the (?:\w+ )?(?:answer|choice|option))"
+    r"|(?:is|can be) (?:ruled out|eliminated))\b"
+)
+_DENIAL = re.compile(r"(?:\bnot|n['’]t)(?: be)? [(*$`]*\Z")
+_ASKS_FOR_WRONG = re.compile(r"(?i)\b(?:wrong|incorrect|false|except|not (?:be )?(?:correct|right|true))\b")
 
 
 @lru_cache(maxsize=1024)
@@ -48,6 +55,12 @@ def _spelled(phrase: str) -> str:
 def is_marked(text: str, start: int) -> bool:
     """Whether a word such as `Answer:` leads up to a place."""
     return bool(_MARK.search(text[max(start - 80, 0) : start]))
+
+
+def is_rejected(question: str, text: str, start: int, end: int) -> bool:
+    """Whether an answer is named only to rule it out: `not D`, or `D is wrong` unless the question asks what is."""
+    is_called_wrong = _REJECTION.match(text, end) and not _ASKS_FOR_WRONG.search(question)
+    return bool(is_called_wrong or _DENIAL.search(text, max(start - 12, 0), start))
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from ...folding import fold
 from ...sentences import ANSWER, Item
-from .phrases import is_field, is_marked, phrase_pattern, stands_alone
+from .phrases import is_field, is_marked, is_rejected, phrase_pattern, stands_alone
 from .records import Answer, Record
 
 _SAME = {"yes": "true", "true": "yes", "no": "false", "false": "no"}
@@ -21,11 +21,14 @@ def read_short_answer(item: Item, record: Record) -> Answer | None:
     answers = [*item.short_answers, *filter(None, (_SAME.get(answer.lower()) for answer in item.short_answers))]
     pattern, text = phrase_pattern(*answers), record.text
     is_held = bool(pattern.search(f"{item.context or ''}\n{item.question}"))  # so it is there in any case
-    other = next((match for match in _ANY_VALUE.finditer(text, record.cut) if is_marked(text, match.start())), None)
+    marked = (match for match in _ANY_VALUE.finditer(text, record.cut) if is_marked(text, match.start()))
+    other = next((match for match in marked if not is_rejected(item.question, text, *match.span())), None)
     for match in pattern.finditer(text):
         start, end = match.span()
         is_yes_or_no = match[0].lower() in _SAME
-        if is_marked(text, start) or stands_alone(text, start, end):
+        if is_rejected(item.question, text, start, end):
+            found = False
+        elif is_marked(text, start) or stands_alone(text, start, end):
             found = True
         elif is_yes_or_no:  # a reply begins with it
             found = start > record.cut and not any(map(str.isalnum, text[record.cut : start]))

@@ -2,28 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate, product
 from typing import Any
 
 from ...folding import fold
 from ...sentences import Sentence
-from ...spans import is_span_label, spans
+from ...spans import spans
 from ..documents import Span
-from ..types import canonical, type_pattern
+from ..types import canonical
 from .agreement import LABELLED_AGREEMENT
 from .layout import Layout
 from .pairing import Mention, paired
 from .phrases import phrase_number, phrase_pattern
 from .records import Answer, Record
+from .type_names import types_in
 
 _MOST_FALSE = 0.2  # of the spans that are given
 _REACH = 3000  # characters after the sentence, and 100 more for each span
 _FIELD = re.compile(r"(?<=[\[\"':,;|(\n\t\0]) ?([^\W_][^\[\]\"',;:|()\n\t\0]{0,80}?) ?(?=[\]\"',;:|()\n\t]|$)")
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,7}(?!\w|\.\d)")
-# A type's name that is a word of running text, unless that says "Oslo is a location".
-_IN_PROSE = re.compile(r"(?<![\w-])(?!(?:an?|as|is|are|type|entity|label|of type) \Z)[a-z]+ \Z")
 
 Gold = list[tuple[str, int, int]]
 
@@ -32,11 +30,10 @@ def read_spans(
     sentence: Sentence, tasks: list[str], record: Record, layout: Layout, labels: frozenset[str]
 ) -> dict[str, Answer]:
     """The answer to each task that has one."""
-    pattern = _type_pattern(labels)
     golds = {task: _gold(sentence.labels[task]) for task in tasks}
     ends = {task: record.cut + _REACH + 100 * len(gold) for task, gold in golds.items()}
-    types = _types(pattern, record.text, 0, max(ends.values()))
-    marks = [_types(pattern, record.copy.document.text, *gap) for gap in layout.gaps]
+    types = types_in(labels, record.text, 0, max(ends.values()))
+    marks = [types_in(labels, record.copy.document.text, *gap) for gap in layout.gaps]
     answers = {}
     for task, gold in golds.items():
         found = list(_from_marks(task, gold, layout.places, marks)) if any(marks) else []
@@ -51,19 +48,6 @@ def read_spans(
 
 def _gold(labels: Sequence[str]) -> Gold:
     return [(canonical(name), start, stop) for name, start, stop in spans(labels)]
-
-
-@lru_cache(maxsize=64)
-def _type_pattern(labels: frozenset[str]) -> re.Pattern[str]:
-    return type_pattern(frozenset(label[2:] for label in labels if is_span_label(label)) - {""})
-
-
-def _types(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[Mention]:
-    return [
-        Mention(*match.span(), canonical(match[0]), True)
-        for match in pattern.finditer(text, start, end)
-        if match[0].isupper() or not _IN_PROSE.search(text, max(match.start() - 20, 0), match.start())
-    ]
 
 
 def _scored(task: str, gold: set[Any], given: set[Any], marks: list[Span]) -> Answer:

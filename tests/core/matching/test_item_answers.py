@@ -151,3 +151,34 @@ def test_a_shared_passage_is_not_the_item(search_of):
     assert search.levels(passage) == {}
     assert search.levels(f"{passage}\nWho built it?") == {0: "text"}
     assert search.levels(f"{passage}\nQ: {rows[1]['question']}\nA: whale oil") == {1: "labelled"}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "{letter} is wrong.",
+        "Answer {letter} is wrong.",
+        "Solution: ({letter}) is not correct, as a test shows.",
+        "Answer: **{letter}** can be ruled out.",
+        "I think that {text} is incorrect.",
+        "It is surely not {text}.",
+    ],
+)
+def test_a_choice_that_is_rejected_is_no_key(quiz, reply):
+    for letter, text in zip("ABCD", CHOICES, strict=True):
+        rejecting = f"{STEM}{lettered(CHOICES)}\n\n{reply.format(letter=letter, text=text)}"
+        assert quiz.levels(rejecting) == {0: "text"}, rejecting
+    assert quiz.levels(f"{rejecting}\nThe answer is C.") == {0: "labelled"}
+
+
+def test_other_answers_that_are_rejected(quiz, sums):
+    flagged = [f"{choice} (not correct)" if choice == "salt water" else choice for choice in CHOICES]
+    assert quiz.levels(STEM + lettered(flagged)) == {0: "text"}
+    for reply in ("The answer 216 is wrong.", "The answer 215 is wrong.", "I am sure that it is not 216."):
+        assert sums.levels(f"{SUM}\n{reply}") == {0: "text"}, reply
+
+
+def test_a_question_may_ask_for_the_wrong_choice(search_of):
+    question = "Which of these statements about the tides in the northern harbour is wrong?"
+    search = search_of("test.jsonl", json_lines([{"question": question, "choices": CHOICES, "answer": 3}]))
+    assert search.levels(f"{question}{lettered(CHOICES)}\nAnswer: D is wrong.") == {0: "labelled"}

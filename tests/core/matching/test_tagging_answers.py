@@ -139,3 +139,30 @@ def test_decoration_alone_is_no_answer(search, sample):
     numbered = "".join(f"{number}\t{word}\t_\n" for number, word in enumerate(sentence.words))
     linked = marks('<a href="/wiki/some/long/path">{0.name}</a>')(sentence.words, [Span(sentence.words, "PER", 2, 4)])
     assert search.levels(numbered) == search.levels(linked) == {position: "text"}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        marks("[{0.name}](https://en.wikipedia.org/wiki/Oslo_(place))"),
+        marks("[{0.name}](../{0.long}/7)"),
+        marks("[{0.name}]({0.long}.md)"),
+        marks('<a href="/{0.long}/7">{0.name}</a>'),
+        listed("{0.name}: www.example.com/{0.long}?id=7", "\n"),
+        listed("{0.name} <mail@example.org>", "\n"),
+    ],
+    ids=["markdown", "a path", "a file", "html", "a list of links", "e-mail"],
+)
+def test_an_address_names_no_type(search, sample, write):
+    for position, sentence in with_entities(sample):
+        text = write(sentence.words, [Span(sentence.words, *span) for span in spans(sentence.labels["ner"])])
+        assert search.levels(text) == {position: "text"}, text
+
+
+def test_the_address_of_a_class_names_its_type(search, sample):
+    position, sentence = with_entities(sample)[0]
+    found = [Span(sentence.words, *span) for span in spans(sentence.labels["ner"])]
+    for span in found:
+        span.long = span.long.capitalize()
+    text = marks('<span itemtype="https://schema.org/{0.long}">{0.name}</span>')(sentence.words, found)
+    assert search.levels(text, task="ner") == {position: "labelled"}
