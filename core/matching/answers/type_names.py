@@ -1,4 +1,4 @@
-"""Where a text names a span type, and where the same word is only a part of its prose or of an address."""
+"""Where a text names a span type, and where the same word is only prose, a feature or a part of an address."""
 
 import re
 from functools import lru_cache
@@ -13,6 +13,7 @@ _PART = r"""(?:[^\s"'<>()\[\]|,\\]|\([^\s()]{0,80}\))"""
 # A URL, the target of a link, a folder in a path, or the end of a host's name. `[Oslo](location)` has none.
 _ADDRESS = re.compile(rf"""(?:https?://|www\.|href=\\?["']?|\]\([\w-]*[/.#]){_PART}+|/[a-z]+/\w|\w\.org\b""")
 _LONGEST_ADDRESS = 300
+_GRAMMATICAL_PERSON = re.compile(r"Person(?:\[\w+\])?=[0-4](?![\d:-])")  # a feature in Universal Dependencies
 
 
 def types_in(labels: frozenset[str], text: str, start: int, end: int) -> list[Mention]:
@@ -20,7 +21,7 @@ def types_in(labels: frozenset[str], text: str, start: int, end: int) -> list[Me
     return [
         Mention(*match.span(), canonical(match[0]), True)
         for match in _pattern(labels).finditer(text, start, end)
-        if not _is_prose(match) and not _is_in_address(match)
+        if not (_is_prose(match) or _is_in_address(match) or _GRAMMATICAL_PERSON.match(text, match.start()))
     ]
 
 

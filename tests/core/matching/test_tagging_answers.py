@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tagleak.core.spans import spans
+from tests.core.matching.conftest import columns
 
 LONG = {"PER": "person", "LOC": "location", "ORG": "organization", "MISC": "miscellaneous"}
 STYLE = "background: #7aecec; padding: 0.45em 0.6em; margin: 0 0.25em; line-height: 1; border-radius: 0.35em"
@@ -166,3 +167,11 @@ def test_the_address_of_a_class_names_its_type(search, sample):
         span.long = span.long.capitalize()
     text = marks('<span itemtype="https://schema.org/{0.long}">{0.name}</span>')(sentence.words, found)
     assert search.levels(text, task="ner") == {position: "labelled"}
+
+
+def test_a_grammatical_person_is_no_type(search_of):
+    words = "Annika thanked the old ferryman for the quiet crossing over the lake".split()
+    search = search_of("test.conll", columns([" ".join(["Annika/B-PER", *words[1:]]), "Oslo/B-LOC slept"]))
+    rows = [f"{number}\t{word}\t{'Person=3' if number == 1 else '_'}\n" for number, word in enumerate(words, 1)]
+    assert search.levels("".join(rows)) == {0: "text"}
+    assert search.levels("".join(rows).replace("=3", "")) == {0: "labelled"}
