@@ -162,3 +162,11 @@ def test_nothing_is_cut_off(visit, address, width, media):
             .map((element) => element.outerHTML.slice(0, 200));
     }"""
     assert page.evaluate(wider) == []
+
+
+def test_plots_keep_their_size_on_a_phone(visit, address):
+    scales = visit(address, 390).evaluate("""() => {
+        for (const part of document.querySelectorAll("details")) part.open = true;
+        return [...document.images].map((image) => image.width / image.naturalWidth);
+    }""")
+    assert min(scales) > 0.99
