@@ -8,6 +8,7 @@ from .errors import InputError, TagleakError
 from .files import read_text
 from .spans import is_span_label
 
+LABEL_SETS = ("original", "shuffled", "proxy", "words")  # the names under which a prompt can show a tagset
 MAX_LABELS = 5000
 MAX_LABEL_LENGTH = 100
 

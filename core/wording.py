@@ -1,6 +1,10 @@
 """Putting numbers and untrusted text into words for people."""
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .sentences import ANSWER
 
 # Control characters move a terminal's cursor or break XML, and direction overrides make text read as something else.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -14,6 +18,13 @@ LEVEL_WORDS = {
     "too_short": "too short to tell",
     "unchecked": "not checked",
     "clean": "not found",
+}
+_CAVEATS = {
+    "uncertain_words": "The server lists only the likeliest tokens, so the winner was not certain for "
+    "{uncertain_words:,} of {words:,} words.",
+    "shortened": "{shortened:,} of {sentences:,} sentences lost demonstrations to fit the context length.",
+    "too_long": "{too_long:,} of {sentences:,} sentences do not fit the context length, and so have no labels.",
+    "format_errors": "{format_errors:,} of {sentences:,} generated lines broke the format.",
 }
 
 
@@ -32,9 +43,19 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def listed(names: Sequence[str], most: int) -> str:
+    """Such as "a, b, c and 2 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def caveats(counts: Mapping[str, Any]) -> list[str]:
+    """What qualifies a tagger's labels, from its counts as the view `experiments` names them."""
+    return [text.format(**counts) for name, text in _CAVEATS.items() if counts[name]]
+
+
 def noun(task: str) -> str:
     """What a dataset with this task is made of."""
-    return "item" if task == "answer" else "sentence"
+    return "item" if task == ANSWER else "sentence"
 
 
 def share(percent: float) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+from ..core.arguments import require_at_least
 from ..core.errors import SettingsError
 from ..models.spec import ModelSpec, as_spec
 from .prompts import PromptFormat
@@ -12,15 +13,24 @@ from .prompts import PromptFormat
 Sample = Literal["random", "exposed", "unexposed"]
 
 
-def _at_least(least: int, **values: float | None) -> None:
-    for name, value in values.items():
-        if value is not None and not value >= least:
-            raise SettingsError(f"{name.replace('_', '-')} must be at least {least}, not {value}.")
-
-
 @dataclass(frozen=True)
 class Protocol:
-    """Which sentences are tagged, after which demonstrations. The draws never depend on the model."""
+    """Which sentences are tagged, after which demonstrations. The draws never depend on the model.
+
+    Args:
+        k: The demonstrations in a prompt.
+        runs: The number of runs, each with its own demonstrations.
+        seed: Decides every random draw.
+        sample_size: The sentences in a random or unexposed sample.
+        limit: Tag only this many sentences, from the sample's start.
+        vary_sample: Give each run its own sample.
+        demo_indices: A file of demonstrations, with a block for each run, in place of random ones.
+        eval_indices: A file of positions in the split, in place of a random sample.
+        demo_dataset: The dataset whose train split gives the demonstrations. By default the one that is tagged.
+        sample: `random`; `exposed`, for each exposed sentence and another of its length; or `unexposed`.
+        unexposed_demos: Keep exposed sentences out of the demonstrations.
+        corpus: The scanned corpus that decides what is exposed, for `sample` and `unexposed_demos`.
+    """
 
     k: int = 10
     runs: int = 5
@@ -36,8 +46,8 @@ class Protocol:
     corpus: str | None = None
 
     def __post_init__(self) -> None:
-        _at_least(0, k=self.k, seed=self.seed)
-        _at_least(1, runs=self.runs, sample_size=self.sample_size, limit=self.limit)
+        require_at_least(0, k=self.k, seed=self.seed)
+        require_at_least(1, runs=self.runs, sample_size=self.sample_size, limit=self.limit)
         if self.runs > 1000 or self.seed >= 1 << 63:
             raise SettingsError("There can be at most 1000 runs, and the seed must be under 2**63.")
         if self.sample not in ("random", "exposed", "unexposed"):
@@ -56,7 +66,15 @@ class Protocol:
 
 @dataclass(frozen=True)
 class Prompting:
-    """How the prompt is written and decoded. `label_set` is original, shuffled, proxy, words, or a file's path."""
+    """How the prompt is written and decoded.
+
+    Args:
+        label_set: The labels' names in the prompt: `original`, `shuffled`, `proxy`, `words`, or a file's path.
+        delimiter: What stands between a word and its label: one of `_ / : - =`, or a space.
+        tags_only: Leave the words out of the tagged line.
+        bio: Allow `I-X` only where it continues a span of X.
+        unconstrained: Let the model write the whole line, in place of choosing among the labels.
+    """
 
     label_set: str = "original"
     delimiter: str = "_"
@@ -74,7 +92,17 @@ class Prompting:
 
 @dataclass(frozen=True)
 class ServerSettings:
-    """An OpenAI-compatible server. Its key comes from TAGLEAK_API_KEY or OPENAI_API_KEY, and is never kept here."""
+    """An OpenAI-compatible server. Its key comes from TAGLEAK_API_KEY or OPENAI_API_KEY, and is never kept here.
+
+    Args:
+        api_base: Its address, such as `http://localhost:8080/v1`.
+        concurrency: The most requests at a time.
+        timeout: The seconds to wait for a reply.
+        retries: The further tries of a request that failed.
+        token_budget: Stop before the server has counted this many tokens.
+        top_logprobs: How many of the likeliest next tokens to ask for.
+        chat: Use the chat endpoint, which needs unconstrained prompting.
+    """
 
     api_base: str
     concurrency: int = 4
@@ -85,8 +113,10 @@ class ServerSettings:
     chat: bool = False
 
     def __post_init__(self) -> None:
-        _at_least(0, retries=self.retries, timeout=self.timeout)
-        _at_least(1, concurrency=self.concurrency, token_budget=self.token_budget, top_logprobs=self.top_logprobs)
+        require_at_least(0, retries=self.retries, timeout=self.timeout)
+        require_at_least(
+            1, concurrency=self.concurrency, token_budget=self.token_budget, top_logprobs=self.top_logprobs
+        )
         try:
             url = urlsplit(self.api_base)
             valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
@@ -102,7 +132,18 @@ class ServerSettings:
 
 @dataclass(frozen=True)
 class EvalSettings:
-    """One experiment. `task` may be left out when the dataset has only one. `batch_size` never changes a label."""
+    """One experiment.
+
+    Args:
+        model: A Hugging Face name, a folder, a `ModelSpec`, a server's model, `majority` or `word-majority`.
+        dataset: A dataset's name, or a path, which is added first.
+        task: `pos`, `chunk` or `ner`. It may be left out when the dataset has only one.
+        split: The split to tag.
+        protocol: Which sentences are tagged, after which demonstrations.
+        prompting: How the prompt is written and decoded.
+        server: The server that runs the model. By default it runs here.
+        batch_size: The most sentences in a batch. It never changes a label.
+    """
 
     model: ModelSpec
     dataset: str
@@ -115,7 +156,7 @@ class EvalSettings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", as_spec(self.model))
-        _at_least(1, batch_size=self.batch_size)
+        require_at_least(1, batch_size=self.batch_size)
         if self.server and self.server.chat and not self.prompting.unconstrained:
             raise SettingsError("A chat model cannot be given the start of its answer. Add --unconstrained.")
         if self.server and self.model != ModelSpec(self.model.name):

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.errors import TagleakError
@@ -29,6 +28,7 @@ LOADERS: dict[ModelKind, str] = {
     "qa": "AutoModelForQuestionAnswering",
     "nli": "AutoModelForSequenceClassification",
 }
+_CONTEXT_LENGTHS = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length")
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,7 @@ def load_model(spec: ModelSpec, kind: ModelKind) -> LoadedModel:
         raise refusal
 
     device = choose_device(spec.device)
-    source = {
-        "revision": None if Path(spec.name).is_dir() else spec.revision,
-        "trust_remote_code": spec.trust_remote_code,
-    }
+    source = {"revision": spec.revision, "trust_remote_code": spec.trust_remote_code}
     try:
         with loading_errors(spec), _quietly():
             tokenizer = transformers.AutoTokenizer.from_pretrained(spec.name, **source)
@@ -85,6 +82,12 @@ def load_model(spec: ModelSpec, kind: ModelKind) -> LoadedModel:
         raise TagleakError(f"{spec.name} holds no tokenizer. Save one beside the weights with save_pretrained.")
     model.eval().requires_grad_(False)
     return LoadedModel(model, tokenizer, identity, model.device)
+
+
+def context_length_of(config: Any) -> int | None:
+    """The most tokens that a model reads at once, if it has a limit."""
+    text = config.get_text_config()
+    return next(filter(None, (getattr(text, name, None) for name in _CONTEXT_LENGTHS)), None)
 
 
 def _is_decoder(config: Any) -> bool:

@@ -10,7 +10,15 @@ DTYPES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """A hub name or a local folder. `device` is a torch device, or `auto` to spread over every GPU."""
+    """A model, and how to load it.
+
+    Args:
+        name: A Hugging Face name, or a local folder.
+        revision: A branch, tag or commit on the hub.
+        device: `cpu`, `mps`, `cuda`, `cuda:N`, or `auto` to spread over every GPU. By default the fastest.
+        dtype: `fp32`, `bf16` or `fp16`. By default fp32 on a CPU, and else the checkpoint's own.
+        trust_remote_code: Run the Python code that comes with the model.
+    """
 
     name: str
     revision: str | None = None

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 NO_WORD = -1
 
 
+def start_tokens(tokenizer: Any) -> tuple[int, ...]:
+    """The token that starts a text, if there is one. Models with no BOS were trained with EOS between documents."""
+    return tuple(token for token in (tokenizer.bos_token_id, tokenizer.eos_token_id) if token is not None)[:1]
+
+
 @dataclass(frozen=True)
 class Encoding:
     """A model's input. `word_ids` gives each token's word in the sentence of interest, or NO_WORD."""
@@ -45,8 +50,7 @@ class WordEncoder:
         self._space = "" if joined == apart else " "
         self._start: tuple[int, ...] = ()
         if start_token and self._tokenizer("a").word_ids()[0] is not None:
-            known = [token for token in (tokenizer.bos_token_id, tokenizer.eos_token_id) if token is not None]
-            self._start = tuple(known[:1])
+            self._start = start_tokens(tokenizer)
 
     def encode(self, words: Sequence[str], *, before: Sequence[str] = (), after: Sequence[str] = ()) -> Encoding:
         """Encode `words`, alone or as one part of a pair. Every word gets at least one token."""

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from ..core.db.store import Row
+from ..core.sentences import ANSWER
 from .blocks import Block, Section, Text
 from .sections import (
     analyses,
@@ -45,7 +46,7 @@ class Report:
 def build(store: Selection, most_entries: int) -> Report:
     """Every section that the database has something for."""
     tasks = {row["task"] for row in store.run("reads/verdicts")}
-    sections = [module.section(store) for module in SECTIONS + (() if tasks == {"answer"} else _OF_TAGGING)]
+    sections = [module.section(store) for module in SECTIONS + (() if tasks == {ANSWER} else _OF_TAGGING)]
     sections.append(evidence.section(store, most_entries))
     origin = f"From {store.path.name} by tagleak {version('tagleak')}, {datetime.now(UTC):%Y-%m-%d %H:%M} UTC."
     origin += "".join(f" Only the {column} {', '.join(names)}." for column, names in store.chosen.items())

@@ -34,7 +34,9 @@ def to_html(report: Report) -> str:
         "svg": lambda plot: base64.b64encode(rendered(plot, "svg")).decode(),
         "query": lambda where: urlencode(_printable(where)),
         "counts": lambda counts: [[_printable(where), count] for where, count in counts],
-        **{function.__name__.strip("_"): function for function in (printable, share, counted, noun, _linked, _parts)},
+        "linked": _linked,
+        "parts": _parts,
+        **{function.__name__: function for function in (printable, share, counted, noun)},
     }
     environment.globals |= {"LEVELS": suite.LEVELS, "LEGEND": suite.LEGEND, "TASKS": TASK_NAMES, "count": suite.count}
     script = (_TEMPLATES / "evidence.js").read_text(encoding="utf-8")
@@ -48,9 +50,10 @@ def _printable(where: Where) -> dict[str, str]:
 
 
 def _linked(text: Text) -> Iterator[tuple[str, Where | None]]:
-    """A paragraph in pieces, each with the evidence that it leads to."""
+    """A paragraph in phrases, each with the evidence that it leads to."""
     pattern = f"({'|'.join(map(re.escape, text.links))})"
-    return ((piece, text.links.get(piece)) for piece in (re.split(pattern, text.text) if text.links else [text.text]))
+    phrases = re.split(pattern, text.text) if text.links else [text.text]
+    return ((phrase, text.links.get(phrase)) for phrase in phrases)
 
 
 def _parts(blocks: Iterable[Block]) -> list[tuple[Heading | None, list[Any]]]:

@@ -62,10 +62,10 @@ def _latin(text: str, longest_word: float) -> str:
     """A long word breaks best after punctuation."""
     words = []
     for word in text.split(" "):
-        pieces = re.findall(r"[^\W_]{1,5}[\W_]?|.", word) if len(word) > longest_word else [word]
-        for piece in pieces[:-1]:
-            words.append(_letters(piece) + (r"\penalty2000{}" if piece[-1].isalnum() else r"\allowbreak{}"))
-        words.append(_letters(pieces[-1]) + " ")
+        parts = re.findall(r"[^\W_]{1,5}[\W_]?|.", word) if len(word) > longest_word else [word]
+        for part in parts[:-1]:
+            words.append(_letters(part) + (r"\penalty2000{}" if part[-1].isalnum() else r"\allowbreak{}"))
+        words.append(_letters(parts[-1]) + " ")
     return "".join(words)[:-1]
 
 

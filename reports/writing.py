@@ -41,11 +41,15 @@ def write_report(
 ) -> Path:
     """Write a report, and give its path.
 
-    store: The database.
-    path: The file to write. Its name ends in .html, .md or .json.
-    export: A folder for the LaTeX appendix, the suite's table and the exposed ids as CSV, and each table and plot.
-    plot_format: The format of the plots in that folder.
-    datasets, splits, corpora, models: Report on these alone. Each is one name or several; none stands for all.
+    Args:
+        store: The database.
+        path: The file to write. Its name ends in .html, .md or .json.
+        export: A folder for the LaTeX appendix, the suite's table and the exposed ids as CSV, and each table and plot.
+        plot_format: The format of the plots in that folder.
+        datasets: Report on this dataset, or these, alone. By default on all.
+        splits: The same for splits.
+        corpora: The same for corpora.
+        models: The same for models.
     """
     path = Path(path)
     suffix = path.suffix.lower()

@@ -1,8 +1,9 @@
 """Drawing hits for a user to judge, and keeping the verdicts."""
 
+from ..core.arguments import require_at_least
 from ..core.db.corpora import get_corpus
 from ..core.db.store import Row, Store
-from ..core.errors import SettingsError, TagleakError
+from ..core.errors import TagleakError
 
 
 def review_sample(store: Store, corpus: str | None, label: str | None, size: int, seed: int) -> list[Row]:
@@ -10,8 +11,7 @@ def review_sample(store: Store, corpus: str | None, label: str | None, size: int
 
     A larger sample starts with the smaller one, so a review can be resumed or extended.
     """
-    if size < 1:
-        raise SettingsError("--sample must be at least 1.")
+    require_at_least(1, sample=size)
     corpus = get_corpus(store, corpus)
     sample = store.run("reads/review_sample", {"corpus": corpus, "label": label, "size": size, "seed": seed})
     if not sample:

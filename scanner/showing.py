@@ -3,9 +3,10 @@
 import logging
 from dataclasses import dataclass, field
 
+from ..core.arguments import require_at_least
 from ..core.datasets import get_dataset, load_sentences
 from ..core.db.store import Row, Store
-from ..core.errors import SettingsError, TagleakError
+from ..core.errors import TagleakError
 from ..core.sentences import Sentence
 from .corpora import corpus_document
 from .search.rows import KEPT
@@ -45,16 +46,16 @@ def sentence_evidence(
         raise TagleakError(f"{dataset} has no split {split!r}. It has: {', '.join(splits)}.")
     if not 0 <= position < splits[split]:
         raise TagleakError(f"{dataset} {split} has positions 0 to {splits[split] - 1}.")
-    if context is not None and context < 0:
-        raise SettingsError("--context must be at least 0.")
+    require_at_least(0, context=context)
     key = {"dataset": dataset, "split": split, "position": position}
     query = "FROM exposure WHERE dataset = $dataset AND split = $split AND position = $position ORDER BY corpus, task"
     with store.snapshot():
         sentence, exposure = load_sentences(store, dataset, split)[position], store.query(query, key)
         copies, sightings = store.run("reads/sentence_evidence", key), store.run("reads/sentence_sightings", key)
     documents: dict[tuple[str, str, int], str | None] = {}
-    for row in [*copies, *sightings] if context is not None else ():
-        _set_context(store, row, context or 0, documents)
+    if context is not None:
+        for row in (*copies, *sightings):
+            _set_context(store, row, context, documents)
     return SentenceEvidence(sentence, exposure, copies, sightings)
 
 

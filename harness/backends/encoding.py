@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...core.errors import TagleakError
+from ...models.words import start_tokens
 from .base import Tokens
 
 ANCHORS = ("", "\n", "|", "0")
@@ -58,11 +59,10 @@ class SegmentTokenizer:
 
 def local_tokenizer(tokenizer: Any) -> SegmentTokenizer:
     """Segments from a transformers tokenizer. A word that spells a special token, such as `<s>`, stays text."""
-    # Models with no BOS of their own were trained with EOS between documents.
-    bos = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+    bos = start_tokens(tokenizer)
     return SegmentTokenizer(
         lambda text: tuple(tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True, verbose=False)),
         lambda tokens: tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False),
-        () if bos is None else (bos,),
-        frozenset({bos, tokenizer.eos_token_id} - {None}),
+        bos,
+        frozenset({*bos, tokenizer.eos_token_id} - {None}),
     )

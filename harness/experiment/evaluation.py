@@ -22,7 +22,12 @@ BATCH_SECONDS = 5.0  # each commit reopens the database
 
 
 def evaluate(store: Store, settings: EvalSettings) -> Evaluation:
-    """Run one experiment. Sentences that are stored already, by this or any equal prompt, are not tagged again."""
+    """Run one experiment.
+
+    Args:
+        store: The database. Sentences that it has already, by this or any equal prompt, are not tagged again.
+        settings: The model, the dataset, the sample and the prompt.
+    """
     (evaluation,) = evaluate_grid(store, [settings])
     return evaluation
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...core.errors import InputError, TagleakError
 from ...core.files import read_text
+from ...core.wording import listed
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,5 @@ def _usable(block: list[int], path: Path, size: int, indexed: str) -> list[int]:
     if len(distinct) < len(block):
         log.warning("%s: passing over %d repeated indices.", path, len(block) - len(distinct))
     if beyond := [str(index) for index in distinct if index >= size]:
-        shown = ", ".join(beyond[:5]) + (f" and {len(beyond) - 5} more" if len(beyond) > 5 else "")
-        log.warning("%s: passing over index %s, past the end of the %d %s.", path, shown, size, indexed)
+        log.warning("%s: passing over index %s, past the end of the %d %s.", path, listed(beyond, 5), size, indexed)
     return [index for index in distinct if index < size]

@@ -11,9 +11,8 @@ from pathlib import Path
 from ...core.errors import InputError, SettingsError, TagleakError
 from ...core.files import read_text
 from ...core.spans import SPAN_TASKS
-from ...core.tagsets import builtin_tagsets
-
-LABEL_SETS = ("original", "shuffled", "proxy", "words")
+from ...core.tagsets import LABEL_SETS, builtin_tagsets
+from ...core.wording import listed
 
 
 def ordered_tagset(labels: Iterable[str], task: str) -> tuple[str, ...]:
@@ -67,7 +66,7 @@ def _english(classes: list[str], task: str) -> list[str]:
     # A tagset such as WNUT's is in words already.
     if missing := [name for name in classes if name not in known and not name.islower()]:
         raise SettingsError(
-            f"The words label set has no name for {_some(missing)}. "
+            f"The words label set has no name for {listed(missing, 8)}. "
             "Give --label-set a file with a label and its name on each line."
         )
     return [known.get(name, name.replace("-", " ").replace("_", " ")) for name in classes]
@@ -87,11 +86,7 @@ def _from_file(classes: list[str], path: Path) -> list[str]:
             break
     if missing := [name for name in classes if name not in names]:
         raise TagleakError(
-            f"{path} has no name for {_some(missing)}. Each line needs a label or span type, "
+            f"{path} has no name for {listed(missing, 8)}. Each line needs a label or span type, "
             "spelt as in the dataset, then its name."
         )
     return [names[name] for name in classes]
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

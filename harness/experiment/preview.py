@@ -38,7 +38,12 @@ def first_prompt(store: Store, settings: EvalSettings) -> str:
 
 
 def estimate_cost(store: Store, settings: EvalSettings) -> CostEstimate:
-    """A rough count of the requests and tokens that an experiment takes on a server."""
+    """A rough count of the requests and tokens that an experiment takes on a server.
+
+    Args:
+        store: The database, which holds the dataset.
+        settings: The experiment.
+    """
     if is_baseline(settings):
         return CostEstimate(settings.model.name, "original", 0, 0, 0, 0, 0)
     plan, prompt = plan_experiment(store, settings), settings.prompting.format

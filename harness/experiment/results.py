@@ -7,14 +7,9 @@ from typing import Any
 
 from ...core.db.store import Store
 from ...core.errors import TagleakError
+from ...core.wording import caveats
 
 log = logging.getLogger(__name__)
-
-CAVEATS = {
-    "shortened": "%d of %d sentences were tagged with fewer demonstrations, to fit the window: see dropped_demos.",
-    "too_long": "%d of %d sentences do not fit the window even alone. Their words get no label and count as wrong.",
-    "format_errors": "%d of %d generated lines broke the format. Words that got no label count as wrong.",
-}
 
 
 @dataclass(frozen=True)
@@ -58,14 +53,10 @@ def read_evaluation(store: Store, experiment: str) -> Evaluation:
     if not stored or not stored[0]["complete"]:
         raise TagleakError(f"Experiment {experiment} is not complete in the database. Run the same command again.")
     (details,) = stored
-    for column, message in CAVEATS.items():
-        if details[column]:
-            log.warning(message, details[column], details["sentences"])
-    if details["uncertain_words"]:
-        log.warning(
-            "The server lists only the likeliest tokens (%s): the winner was not certain for %d of %d words.",
-            details["mode"], details["uncertain_words"], details["words"],
-        )  # fmt: skip
+    for caveat in caveats(details):
+        log.warning("%s", caveat)
+    if details["too_long"] or details["format_errors"]:
+        log.warning("Words that got no label count as wrong.")
     if details["server"]:
         log.info("The server counted %s tokens for this experiment's stored sentences.", f"{details['tokens']:,}")
     return Evaluation(experiment, scores, details)

@@ -8,12 +8,12 @@ from dataclasses import replace
 from ...core.arguments import several
 from ...core.db.store import Store
 from ...core.progress import progress
+from ...core.wording import caveats
 from ..decoding.decoder import Tagged
 from ..settings import EvalSettings
 from .engines import Engines
 from .evaluation import without_unused
 from .plan import plan_supervision, resolve_datasets
-from .results import CAVEATS
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,12 @@ def tag_text(
 ) -> list[list[tuple[str, str | None]]]:
     """Each sentence's words with their labels, by the demonstrations of the settings' first run.
 
-    A sentence is a list of words, or a string to split. None marks a word that got no label.
+    None marks a word that got no label.
+
+    Args:
+        store: The database, which holds the demonstrations.
+        settings: The model, the dataset and the prompt.
+        sentences: Each is a list of words, or a string to split.
     """
     sentences = [split_words(one) if isinstance(one, str) else one for one in several(sentences)]
     settings = without_unused(replace(settings, protocol=replace(settings.protocol, runs=1)))
@@ -54,10 +59,8 @@ def tag_text(
         "shortened": sum(bool(one.dropped_demos) and not one.too_long for one in results),
         "too_long": sum(one.too_long for one in results),
         "format_errors": sum(one.format_error is not None for one in results),
+        "uncertain_words": sum(one.uncertain_words for one in results),
     }
-    for name, count in counts.items():
-        if count:
-            log.warning(CAVEATS[name], count, len(todo))
-    if uncertain := sum(one.uncertain_words for one in results):
-        log.warning("The server lists only the likeliest tokens: the winner was not certain for %d words.", uncertain)
+    for caveat in caveats(counts | {"sentences": len(todo), "words": sum(map(len, sentences))}):
+        log.warning("%s", caveat)
     return [list(zip(words, one.labels, strict=True)) for words, one in zip(sentences, results, strict=True)]

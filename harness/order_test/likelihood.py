@@ -7,6 +7,7 @@ from statistics import fmean
 
 from ...core.errors import TagleakError
 from ...models.loading import LoadedModel
+from ...models.words import start_tokens
 
 
 def shuffles(size: int, most: int, seed: str) -> list[tuple[int, ...]]:
@@ -22,7 +23,7 @@ def shard_gain(model: LoadedModel, texts: Sequence[str], orders: Sequence[Sequen
     tokenizer = model.tokenizer
     # Items are tokenised one by one, so that every order has the very same tokens.
     items = tokenizer(list(texts), add_special_tokens=False, verbose=False).input_ids
-    start = [token for token in (tokenizer.bos_token_id, tokenizer.eos_token_id) if token is not None][:1]
+    start = list(start_tokens(tokenizer))
     published, *shuffled = (
         log_likelihood(model, start + [token for number in order for token in items[number]], context_length)
         for order in (range(len(items)), *orders)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.errors import SettingsError
+from ...core.arguments import require_at_least
 from ...models import ModelSpec
 
 FEWEST_SHARDS = 5
@@ -38,7 +38,7 @@ class OrderTestSettings:
     template: str | None = None
 
     def __post_init__(self) -> None:
-        least = {"shards": FEWEST_SHARDS, "permutations": 1, "limit": 2 * FEWEST_SHARDS, "context_length": 2}
-        for name, value in least.items():
-            if getattr(self, name) < value:
-                raise SettingsError(f"--{name.replace('_', '-')} must be at least {value}.")
+        require_at_least(FEWEST_SHARDS, shards=self.shards)
+        require_at_least(2 * FEWEST_SHARDS, limit=self.limit)
+        require_at_least(1, permutations=self.permutations)
+        require_at_least(2, context_length=self.context_length)

@@ -13,7 +13,7 @@ from ...core.errors import SettingsError, TagleakError
 from ...core.identity import digest
 from ...core.progress import progress
 from ...models.identity import identify, read_config
-from ...models.loading import load_model
+from ...models.loading import context_length_of, load_model
 from ...models.spec import ModelSpec, as_spec
 from .exchangeability import signs_of_order
 from .likelihood import p_value, shard_gain, shuffles
@@ -88,7 +88,7 @@ def order_test(store: Store, settings: OrderTestSettings) -> OrderTest:
 def _test(spec: ModelSpec, common: Row, texts: list[str], settings: OrderTestSettings) -> Row:
     """A row of `private.order_tests`, with all that decides its result."""
     model = identify(spec)
-    limit = getattr(read_config(spec), "max_position_embeddings", None) or settings.context_length
+    limit = context_length_of(read_config(spec)) or settings.context_length
     test = common | {"model": model.name, "revision": model.revision, "dtype": model.dtype}
     test["context_length"] = min(settings.context_length, limit)
     return test | {"test": digest([test, texts]), "reference_test": None}

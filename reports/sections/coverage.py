@@ -7,7 +7,7 @@ from rich.filesize import decimal
 
 from ...core.db.corpora import is_held_out
 from ...core.db.store import Row, Store
-from ...core.wording import counted
+from ...core.wording import counted, listed
 from ..blocks import Block, Section, Table, Text
 
 _MOST_SHARDS, _MOST_NAMES = 50, 12
@@ -30,11 +30,7 @@ def _read(corpus: Row) -> str:
 
 
 def passed_over(corpus: Row) -> str:
-    return f"these fields or kinds of file were not searched: {_listed(corpus['unread_fields'])}"
-
-
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:_MOST_NAMES])}{' and more' if names[_MOST_NAMES:] else ''}"
+    return f"these fields or kinds of file were not searched: {listed(corpus['unread_fields'], _MOST_NAMES)}"
 
 
 def how_read(corpus: Row) -> str:
@@ -47,7 +43,7 @@ def how_read(corpus: Row) -> str:
     }
     lists = {"Format": corpus["layouts"], "Fields searched": corpus["fields"]}
     lists |= {"Text passed over": corpus["unread_fields"], "Settings": sorted(given) or ["the defaults"]}
-    return " ".join(f"{title}: {_listed(names)}." for title, names in lists.items() if names)
+    return " ".join(f"{title}: {listed(names, _MOST_NAMES)}." for title, names in lists.items() if names)
 
 
 def section(store: Store) -> Section | None:
@@ -73,8 +69,6 @@ def section(store: Store) -> Section | None:
         blocks.append(Table("unread", caption, [name.replace("_", " ") for name in names], rows))
     shards = store.query("SELECT corpus, shard, name FROM shards ORDER BY name")
     if held_out := [row["name"] for row in shards if is_held_out(row["shard"])]:
-        text = (
-            f"The scan includes {', '.join(held_out[:3])}, named like held-out text, which models are not trained on."
-        )
+        text = f"The scan includes {listed(held_out, 3)}, named like held-out text, which models are not trained on."
         blocks.append(Text(text, "caution"))
     return Section("coverage", "What was read", blocks)

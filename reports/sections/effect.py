@@ -29,7 +29,7 @@ def section(store: Store) -> Section | None:
     rows = effects(store)
     if not rows:
         return _invitation(store)
-    rows = [row | {"interval": interval(row["gap_low"], row["gap_high"])} for row in rows]
+    rows = list(map(_with_interval, rows))
     scores = {"Sentences": "sentences", "Exposed": "exposed", "Score": "score", "Clean score": "clean_score"}
     unknown = {"Too short to tell": "too_short", "Not checked": "unchecked", "Score without those": "not_found_score"}
     gaps = {"Gap": "gap", "95% interval": "interval", "Detectable": "detectable"}
@@ -51,12 +51,22 @@ def section(store: Store) -> Section | None:
     )
 
 
-def _levels(store: Store, experiments: list[Row], gaps: dict[str, str]) -> list[Block]:
+def _with_interval(row: Row) -> Row:
+    return row | {"interval": interval(row["gap_low"], row["gap_high"])}
+
+
+def _named(rows: list[Row], experiments: list[Row]) -> list[Row]:
+    """The rows of these experiments, each with the names of its own."""
     names = {row["experiment"]: {"model": row["model"], "variant": row["variant"]} for row in experiments}
+    return [_with_interval(row | names[row["experiment"]]) for row in rows if row["experiment"] in names]
+
+
+def _levels(store: Store, experiments: list[Row], gaps: dict[str, str]) -> list[Block]:
+    ids = list(dict.fromkeys(row["experiment"] for row in experiments))
     rows = [
-        row | names[row["experiment"]] | {"interval": interval(row["gap_low"], row["gap_high"])}
-        for group in grouped(experiments, "corpus")
-        for row in store.run("reads/effect_rows", {"corpus": group[0]["corpus"], "experiments": list(names)})
+        row
+        for corpus in dict.fromkeys(row["corpus"] for row in experiments)
+        for row in _named(store.run("reads/effect_rows", {"corpus": corpus, "experiments": ids}), experiments)
         if row["level"] not in ("exposed", "unexposed")
     ]
     columns = {"Level": "level", "Sentences": "sentences", "Documents": "documents", "Score": "score"} | gaps
@@ -67,12 +77,7 @@ def _levels(store: Store, experiments: list[Row], gaps: dict[str, str]) -> list[
 
 
 def _subjects(store: Store, experiments: list[Row]) -> list[Block]:
-    names = {row["experiment"]: {"model": row["model"], "variant": row["variant"]} for row in experiments}
-    rows = [
-        row | names[row["experiment"]] | {"interval": interval(row["gap_low"], row["gap_high"])}
-        for row in store.run("reads/report_subjects")
-        if row["experiment"] in names
-    ]
+    rows = _named(store.run("reads/report_subjects"), experiments)
     if not rows:
         return []
     columns = {"Subject": "subject", "Items": "items", "Exposed": "exposed", "Clean score": "clean_score"}

@@ -1,14 +1,14 @@
-"""Naming experiments in captions, tables and commands."""
+"""Naming experiments in captions and tables."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...core.db.store import Row, Store
+from ...core.sentences import ANSWER
 from ...core.wording import ACROSS_SUBJECTS, LEVEL_WORDS, counted, noun
 from ..blocks import Table
 
-TASK_NAMES = {"pos": "POS", "chunk": "chunking", "ner": "NER", "answer": "questions"}
+TASK_NAMES = {"pos": "POS", "chunk": "chunking", "ner": "NER", ANSWER: "questions"}
 
 
 def grouped(rows: Iterable[Row], *columns: str) -> list[list[Row]]:
@@ -20,12 +20,12 @@ def grouped(rows: Iterable[Row], *columns: str) -> list[list[Row]]:
 
 
 def metric(row: Row) -> str:
-    return {"pos": "Accuracy", "answer": row.get("metric", "Score")}.get(row["task"], "F1")
+    return {"pos": "Accuracy", ANSWER: row.get("metric", "Score")}.get(row["task"], "F1")
 
 
 def measure(row: Row) -> str:
     """Such as "POS accuracy", or a harness's own name for its metric."""
-    return {"pos": "POS accuracy", "answer": row["metric"]}.get(row["task"], f"{TASK_NAMES[row['task']]} F1")
+    return {"pos": "POS accuracy", ANSWER: row["metric"]}.get(row["task"], f"{TASK_NAMES[row['task']]} F1")
 
 
 def effects(store: Store) -> list[Row]:
@@ -50,15 +50,16 @@ def data_name(row: Row) -> str:
     return ", ".join(filter(None, parts))
 
 
+def prompt_settings(row: Row) -> list[str]:
+    """Such as "k = 10" and "proxy labels". The original labels go without saying."""
+    label_set = row.get("label_set", "original")
+    settings = [] if row["k"] is None else [f"k = {row['k']}"]
+    return settings if label_set == "original" else [*settings, f"{label_set} labels"]
+
+
 def prompt_name(row: Row) -> str:
     """Such as "gpt2, k = 10, proxy labels"."""
-    label_set = row.get("label_set", "original")
-    parts = (
-        row["model"],
-        "" if row["k"] is None else f"k = {row['k']}",
-        "" if label_set == "original" else f"{label_set} labels",
-    )
-    return ", ".join(filter(None, parts))
+    return ", ".join([row["model"], *prompt_settings(row)])
 
 
 def interval(low: float | None, high: float | None) -> str | None:
@@ -79,7 +80,7 @@ def table(
     for header, key in (("Model", "model"), ("Corpus", "corpus"), ("Label set", "label_set"), ("k", "k")):
         if key in rows[0] and key not in columns.values():
             context[header] = [row[key] for row in rows]
-    if all(row["task"] == "answer" for row in rows):
+    if all(row["task"] == ANSWER for row in rows):
         context.pop("Label set", None)
     shared = {header: values[0] for header, values in context.items() if len(set(values)) == 1}
     forms = {"Corpus": "corpus {}", "Label set": "{} labels", "k": "k = {}"}
@@ -92,32 +93,3 @@ def table(
     caption = f"{caption} ({said})." if said else f"{caption}."
     values = list(zip(*cells.values(), strict=True))
     return Table(id, f"{caption} {note}".strip(), list(cells), values, formats, folded, titles)
-
-
-def eval_command(row: Row, flags: str, model: str | None = None) -> str:
-    """The command that tags the same sentences in the same way as an experiment, with `flags` added."""
-    words = ["tagleak", "eval", "--model", model or row["model"], "--dataset", row["dataset"], "--task", row["task"]]
-    if model is None and row["server"]:
-        words += ["--api-base", row["server"]]
-    words += ["--eval-indices", "FILE"] if row["sample"] == "indices" else []
-    size = "--limit" if row["sample"] in ("indices", "exposed") else "--sample-size"
-    options = {
-        "--split": row["split"] != "test" and row["split"],
-        "--sample": row["sample"] in ("exposed", "unexposed") and row["sample"],
-        "--corpus": row["corpus"],
-        size: row["sample_size"],
-        "--seed": row["seed"],
-        "--runs": "--runs" not in flags and row["runs"] != 5 and row["runs"],
-        "--demo-dataset": row["demo_dataset"] != row["dataset"] and row["demo_dataset"],
-        "--demo-indices": row["demo_source"] == "indices" and "FILE",
-        "--delimiter": row["delimiter"] != "_" and row["delimiter"],
-    }
-    words += [str(word) for flag, value in options.items() if value for word in (flag, value)]
-    switches = {
-        "--vary-sample": row["vary_sample"],
-        "--unexposed-demos": row["unexposed_demos"],
-        "--tags-only": row["tags_only"],
-        "--unconstrained": row["unconstrained"],
-        "--no-bio": "no BIO" in row["variant"],
-    }
-    return f"{shlex.join(words + [flag for flag, on in switches.items() if on])} {flags}".strip()

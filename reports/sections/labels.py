@@ -1,13 +1,13 @@
 """How often each label occurs, and in which subsets."""
 
 from functools import partial
-from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ...core.db.store import Row, Store
 from ..blocks import Block, Heading, Plot, Section, Table, Text
 from . import coverage
+from .experiment_tables import grouped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,7 +25,7 @@ def section(store: Store) -> Section | None:
     blocks: list[Block] = [
         Text("Counts are exact and case-sensitive. A label between two tabs is most likely in a column file.", "note")
     ]
-    corpora = {corpus: list(rows) for corpus, rows in groupby(frequencies, itemgetter("corpus"))}
+    corpora = {rows[0]["corpus"]: rows for rows in grouped(frequencies, "corpus")}
     for corpus, rows in corpora.items():
         if len(corpora) > 1:
             blocks.append(Heading(f"Corpus {corpus}", folded=True))

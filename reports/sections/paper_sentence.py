@@ -5,14 +5,13 @@ from importlib.metadata import version
 from ...core.db.store import Row
 from ...core.matching import RULES
 from ...core.wording import LEVEL_WORDS, counted, noun, share
-from .experiment_tables import adjusted_for, interval, measure
+from .experiment_tables import adjusted_for, interval, measure, prompt_settings
 
 
 def paper_sentence(headline: Row, effect: Row, split: Row, corpus: Row) -> str:
     """`effect` counts the evaluated sample, and `split` the whole split that it was drawn from."""
     settings = (
-        "" if headline["k"] is None else f"k = {headline['k']}",
-        "" if headline["label_set"] == "original" else f"{headline['label_set']} labels",
+        *prompt_settings(headline),
         headline["variant"],
         "" if headline["se"] is None else f"standard error {headline['se']:.1f} over {headline['runs']} runs",
     )

@@ -1,15 +1,10 @@
 """Every experiment's score, with whatever qualifies it."""
 
 from ...core.db.store import Row, Store
+from ...core.sentences import ANSWER
+from ...core.wording import caveats
 from ..blocks import Block, Section, Table, Text
 from .experiment_tables import TASK_NAMES, data_name, grouped, metric, prompt_name
-
-CAVEATS = {
-    "uncertain_words": "the server's list could not prove the winner for {uncertain_words:,} of {words:,} words",
-    "shortened": "{shortened:,} of {sentences:,} sentences lost demonstrations to fit the window",
-    "too_long": "{too_long:,} of {sentences:,} sentences did not fit the window at all, and count as wrong",
-    "format_errors": "{format_errors:,} of {sentences:,} generated lines broke the format",
-}
 
 
 def section(store: Store) -> Section | None:
@@ -21,7 +16,7 @@ def section(store: Store) -> Section | None:
     # Scores share a table only if they are of the same sentences.
     for number, rows in enumerate(grouped(experiments, "dataset", "task", "split", "sample_digest", "metric"), 1):
         blocks += [_scores(number, rows), *_caveats(rows)]
-        if rows[0]["task"] != "answer":
+        if rows[0]["task"] != ANSWER:
             blocks.append(_by_label(number, rows, labels))
     for row in unfinished:
         text = (
@@ -54,9 +49,9 @@ def _scores(number: int, rows: list[Row]) -> Table:
 
 def _caveats(rows: list[Row]) -> list[Text]:
     return [
-        Text("; ".join(notes) + ".", "caution", lead=f"{prompt_name(row)} ({row['experiment'][:8]}):")
+        Text(" ".join(notes), "caution", lead=f"{prompt_name(row)} ({row['experiment'][:8]}):")
         for row in rows
-        if (notes := [text.format(**row) for column, text in CAVEATS.items() if row[column]])
+        if (notes := caveats(row))
     ]
 
 

@@ -1,10 +1,11 @@
 """For each model and dataset: can the score be trusted?"""
 
 from ...core.db.store import Row, Store
+from ...core.sentences import ANSWER
 from ...core.wording import counted, noun
 from ..blocks import Block, Section, Table, Text
 from .coverage import corpora, passed_over
-from .experiment_tables import TASK_NAMES, adjusted_for, effects, grouped, interval, measure
+from .experiment_tables import TASK_NAMES, adjusted_for, effects, grouped, interval, measure, prompt_settings
 from .paper_sentence import paper_sentence
 from .probe_findings import probe_findings
 
@@ -55,10 +56,9 @@ def section(store: Store) -> Section | None:
 
 def _setting(headline: Row) -> str:
     parts = (
-        "" if headline["task"] == "answer" else measure(headline),  # an imported variant names its metric
+        "" if headline["task"] == ANSWER else measure(headline),  # an imported variant names its metric
         counted(headline["sample_size"], noun(headline["task"])),
-        "" if headline["k"] is None else f"k = {headline['k']}",
-        "" if headline["label_set"] == "original" else f"{headline['label_set']} labels",
+        *prompt_settings(headline),
         headline["variant"],
     )
     return ", ".join(filter(None, parts))
@@ -88,7 +88,7 @@ def _table(scores: list[Row]) -> Table:
 
 
 def _verdict(headline: Row, effect: Row, split: Row, corpus: Row) -> Text:
-    what = headline["metric"] if headline["task"] == "answer" else TASK_NAMES[headline["task"]]
+    what = headline["metric"] if headline["task"] == ANSWER else TASK_NAMES[headline["task"]]
     lead = f"{headline['system']} on {headline['dataset']}, {what}, in the corpus {effect['corpus']}:"
     unit = noun(headline["task"])
     if not effect["exposed"]:

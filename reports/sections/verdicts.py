@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.db.store import Row, Store
+from ...core.sentences import ANSWER
 from ...core.wording import LEVEL_WORDS, counted, noun, share
 from ..blocks import Block, Command, Count, Heading, Plot, Section, Table, Text, Tone, Where
 from ..figures import LEVEL_COLOURS
@@ -56,7 +57,7 @@ def _table(rows: list[Row]) -> Table:
 def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
     """`whole` counts a split's sentences once, and `tasks` count them for each task."""
     unit, links = noun(whole["task"]), {}
-    answers = "answers" if whole["task"] == "answer" else "labels"
+    answers = "answers" if whole["task"] == ANSWER else "labels"
 
     def linked(phrase: str, where: Where) -> str:
         links[phrase] = where

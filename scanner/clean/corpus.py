@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...core.arguments import several
+from ...core.arguments import require_at_least, several
 from ...core.datasets import get_dataset, list_datasets
 from ...core.db.store import Row, Store
-from ...core.errors import InputError, SettingsError, TagleakError
+from ...core.errors import InputError, TagleakError
 from ...core.files import replacing
 from ...core.identity import digest
 from ...core.progress import progress
@@ -56,11 +56,21 @@ def clean_corpus(
 ) -> list[Row]:
     """Copy a corpus's shards into a folder, less the documents that hold a sentence at the level or worse.
 
-    The dropped documents are returned, and listed in the folder. A sentence that stands in more than `max_documents`
-    different documents is taken for boilerplate, and drops none.
+    The dropped documents are returned, and listed in the folder.
+
+    Args:
+        store: The database.
+        name: The corpus's name.
+        folder: Where to write the copy.
+        level: The weakest level of exposure that drops a document.
+        splits: The splits whose leaks count.
+        datasets: The datasets whose leaks count. By default all.
+        max_documents: A sentence that stands in more different documents is taken for boilerplate, and drops none.
+        list_only: Write only the list.
+        id_field: The field of each dropped document to put in the list. By default the scan's.
+        workers: The cores to use. By default all.
     """
-    if any(number is not None and number < 1 for number in (max_documents, workers)):
-        raise SettingsError("--max-documents and --workers must be at least 1.")
+    require_at_least(1, max_documents=max_documents, workers=workers)
     stored = stored_rows(store, name)
     names = [dataset.name for dataset in [get_dataset(store, d) for d in several(datasets)] or list_datasets(store)]
     _require_whole_scan(store, name, stored, names)
@@ -68,9 +78,9 @@ def clean_corpus(
     dropped = store.run("reads/leaking_lines", chosen | {"most": max_documents})
     [short] = store.run("reads/too_short_sentences", {key: chosen[key] for key in ("corpus", "splits", "datasets")})
     if left := short["unseen" if level == "too_short" else "sentences"]:
-        log.warning(
-            "The corpus may still hold %s too short to tell.%s", counted(left, "sentence"), _advice(short, left)
-        )
+        seen = left - short["unseen"]
+        advice = f" {seen:,} of them were seen: --level too_short drops those documents too." if seen else ""
+        log.warning("The corpus may still hold %s too short to tell.%s", counted(left, "sentence"), advice)
     tasks = _tasks(located(name, stored), dropped, Path(folder), list_only, id_field)
     due = [task for task in tasks if not task.receipt.exists() or (task.target and not task.target.exists())]
     with (
@@ -86,11 +96,6 @@ def clean_corpus(
     with replacing(Path(folder, DROPPED_LIST)) as file:
         file.writelines(json.dumps(row).encode() + b"\n" for row in dropped)
     return dropped
-
-
-def _advice(short: Row, left: int) -> str:
-    seen = left - short["unseen"]
-    return f" {seen:,} of them were seen: --level too_short drops those documents too." if seen else ""
 
 
 def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: list[str]) -> None:

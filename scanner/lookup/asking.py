@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain
 
 from ...core.datasets import load_sentences
 from ...core.db.store import Row, Store, Writer
@@ -46,10 +47,8 @@ def ask_for_items(store: Store, writer: Writer, index: Index, corpus: str, split
         starts = [n for n in range(0, split["items"], _BATCH) if (key["dataset_id"], key["split"], n) not in done]
         if not starts:
             continue
-        name, sentences = (
-            f"{split['dataset']} {split['split']}",
-            load_sentences(store, split["dataset"], split["split"]),
-        )
+        name = f"{split['dataset']} {split['split']}"
+        sentences = load_sentences(store, split["dataset"], split["split"])
         queries = Queries(sentences)
         due = {first: list(map(queries.of, sentences[first : first + _BATCH])) for first in starts}
         if index.rate:
@@ -75,7 +74,7 @@ class _Batch:
         self.hits: dict[str, Hits] = {}
         self.fetches = 0
         self._fetched: set[str] = set()
-        self._pieces: dict[int, list[str]] = defaultdict(list)
+        self._passages: dict[int, list[str]] = defaultdict(list)
         self._metadata: dict[int, str] = {}
 
     def ask(self, ladders: Sequence[Ladder]) -> bool:
@@ -100,20 +99,20 @@ class _Batch:
         return self.hits[text].count
 
     def _held(self, text: str) -> int:
-        pieces = (piece for pieces in self._pieces.values() for piece in pieces)
-        return sum(piece.count(text, 0, max(len(piece) - _MARGIN, 0)) for piece in pieces)
+        passages = chain.from_iterable(self._passages.values())
+        return sum(passage.count(text, 0, max(len(passage) - _MARGIN, 0)) for passage in passages)
 
     def _fetch(self, text: str, most: int) -> None:
         self._fetched.add(text)
         for document, passage, metadata in self._index.passages(self.hits[text], most):
-            self._pieces[document] = stitched([*self._pieces[document], passage])
+            self._passages[document] = stitched([*self._passages[document], passage])
             self._metadata[document] = metadata
             self.fetches += 1
 
     def rows(self, corpus: str) -> list[Row]:
         return [
-            {"corpus": corpus, "document": document, "text_hash": hash63(piece.encode())}
-            | {"text": piece, "metadata": self._metadata[document]}
-            for document, pieces in self._pieces.items()
-            for piece in pieces
+            {"corpus": corpus, "document": document, "text_hash": hash63(passage.encode())}
+            | {"text": passage, "metadata": self._metadata[document]}
+            for document, passages in self._passages.items()
+            for passage in passages
         ]

@@ -22,10 +22,10 @@ class HostedIndex(Index):
         self.stamp = probe["segment_by_shard"]
         self._holds_bytes = probe.get("token_ids") == list(_PROBE.encode())
         self.counted = BYTES_COUNTED if self._holds_bytes else TOKENS_COUNTED
-        pieces = str(probe.get("tokens"))
-        self._is_sentencepiece = "▁" in pieces
+        spelled = str(probe.get("tokens"))
+        self._is_sentencepiece = "▁" in spelled
         # With a tokenizer of GPT-2's kind, the server puts a space before every query, even before a tab.
-        self._tokenizer, self.finds_tabs = tokenizer, bool(tokenizer) or "Ġ" not in pieces
+        self._tokenizer, self.finds_tabs = tokenizer, bool(tokenizer) or "Ġ" not in spelled
         if tokenizer and tokens_of(tokenizer, _PROBE) != probe.get("token_ids"):
             raise SettingsError(f"{name} was built with another tokenizer. Drop --tokenizer: the server has its own.")
 

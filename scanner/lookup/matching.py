@@ -42,8 +42,8 @@ def match_fetched(store: Store, writer: Writer, scan: ScanSettings, identity: st
     checkpoint = Checkpoint()
     for job in jobs:
         with waiting_for("Matching the fetched text"):
-            index = matcher_for(store, job.searches.datasets) if job.searches.datasets else None
-            plan = Plan(replace(scan.reading, id_field=SOURCE), labels, index, None, CHECKPOINT_BYTES)
+            matcher = matcher_for(store, job.searches.datasets) if job.searches.datasets else None
+            plan = Plan(replace(scan.reading, id_field=SOURCE), labels, matcher, None, CHECKPOINT_BYTES)
             scanner = BlockScanner(job, plan)
             checkpoint.begin(job, job.lines_done, {})
             for block in _blocks(store, scan.corpus, job.lines_done):

@@ -10,17 +10,17 @@ _OVERLAP = 100  # characters. An index does not say where a passage starts, so p
 
 
 def stitched(passages: Iterable[str]) -> list[str]:
-    """The pieces of a document that are left when passages which overlap are joined."""
-    pieces: list[str] = []
+    """The passages of a document, with those that overlap joined."""
+    done: list[str] = []
     for passage in passages:
         apart = []
-        for piece in pieces:
-            if joined := _joined(piece, passage) or _joined(passage, piece):
+        for other in done:
+            if joined := _joined(other, passage) or _joined(passage, other):
                 passage = joined
             else:
-                apart.append(piece)
-        pieces = [*apart, passage]
-    return pieces
+                apart.append(other)
+        done = [*apart, passage]
+    return done
 
 
 def _joined(first: str, second: str) -> str | None:

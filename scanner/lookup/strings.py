@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.db.store import Row
 from ...core.errors import SettingsError
+from .index import PASSAGE_TOKENS
 from .opening import open_index
 from .passages import SOURCE, record_of
 from .settings import LookupSettings
@@ -37,7 +38,8 @@ def lookup_text(settings: LookupSettings | str | Path, text: str) -> TextCount:
         raise SettingsError("This server puts a space before every query. Give --tokenizer, or start with a word.")
     hits = index.find(text)
     contexts = []
-    for passage in index.passages(hits, settings.max_documents, min(2 * (len(text.encode()) + _CONTEXT), 10_000)):
+    tokens = min(2 * (len(text.encode()) + _CONTEXT), PASSAGE_TOKENS)
+    for passage in index.passages(hits, settings.max_documents, tokens):
         at = max(passage.text.rfind(text, 0, len(passage.text) // 2 + len(text) + 1), passage.text.find(text))
         context = passage.text[max(at - _CONTEXT, 0) : at + len(text) + _CONTEXT]
         contexts.append(

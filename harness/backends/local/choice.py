@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from ....models.loading import context_length_of
 from ..base import Backend, Request
 from ..encoding import local_tokenizer
 from .architectures import architecture_of
@@ -13,14 +14,11 @@ from .plain import PlainBackend
 
 log = logging.getLogger(__name__)
 
-CONTEXT_LENGTH_SETTINGS = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length")
-
 
 def local_backend(model: Any, tokenizer: Any, rows: int | None = None) -> Backend:
     """The packed backend where it applies and agrees with the model's own forward pass; else the plain one."""
     segments = local_tokenizer(tokenizer)
-    config = model.config.get_text_config()
-    context_length = next(filter(None, (getattr(config, name, None) for name in CONTEXT_LENGTH_SETTINGS)), None)
+    context_length = context_length_of(model.config)
     try:
         parts = architecture_of(model)
     except AttributeError:  # a release of transformers that names the modules otherwise

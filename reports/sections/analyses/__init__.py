@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ....core.db.store import Row, Store
+from ....core.sentences import ANSWER
+from ....core.tagsets import LABEL_SETS
 from ...blocks import Block, Command, Heading, Section, Text
-from ..experiment_tables import eval_command
+from .commands import eval_command
 from .confusions import confusion_agreement, confusion_matrices
 from .demonstration_sets import by_demonstrations
 from .label_sets import label_set_differences, shuffled_errors
@@ -22,7 +24,7 @@ class Analysis:
     model: str | None = None
 
 
-_ALL_LABEL_SETS = "--label-set original --label-set shuffled --label-set proxy --label-set words"
+_ALL_LABEL_SETS = " ".join(f"--label-set {name}" for name in LABEL_SETS)
 ANALYSES = (
     Analysis("Score by model size", by_size, "models of two sizes on one sample", "-k {k}", "ANOTHER_MODEL"),
     Analysis("Score by k", by_k, "two values of k on one sample", "-k 0 -k 1 -k 5 -k {k}"),
@@ -36,7 +38,7 @@ ANALYSES = (
 
 
 def section(store: Store) -> Section | None:
-    headlines = [row for row in store.run("reads/headline_experiments") if row["task"] != "answer"]
+    headlines = [row for row in store.run("reads/headline_experiments") if row["task"] != ANSWER]
     if not headlines:
         return None
     prompted = next((row for row in headlines if row["prompted"]), None)

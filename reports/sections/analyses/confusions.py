@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ....core.db.store import Row, Store
+from ....core.tagsets import LABEL_SETS
 from ...blocks import Block, Plot
 from ..experiment_tables import data_name, grouped, prompt_name, table
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_LABELS = 25
-LABEL_SETS = ("original", "shuffled", "proxy", "words")
 
 
 def confusion_matrices(store: Store) -> list[Block]:

@@ -39,4 +39,4 @@ def _draw(rows: list[Row], figure: Figure) -> None:
     axes.set(xlabel="Demonstration set (run)", ylabel=metric(rows[0]))
     axes.locator_params(axis="x", integer=True)
     title = rows[0]["model"] if one_model else None
-    axes.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    axes.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")

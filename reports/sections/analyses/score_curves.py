@@ -61,7 +61,7 @@ def _draw(lines: list[list[Row]], x: str, figure: Figure) -> None:
         _name_models(axes, lines)
     axes.set_xticks(ticks, [_short(tick) for tick in ticks])
     axes.set(xlabel="Parameters" if x == "parameters" else "Demonstrations (k)", ylabel=metric(first), ylim=(0, 100))
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
 
 
 def _name_models(axes: Axes, lines: list[list[Row]]) -> None:

@@ -51,4 +51,4 @@ def _draw(rows: list[Row], figure: Figure) -> None:
         axes.bar_label(drawn, fmt="%.0f", fontsize="xx-small")
     axes.set_xticks(range(len(labels)), labels, rotation=45, ha="right", rotation_mode="anchor")
     axes.set(ylabel="Accuracy", ylim=(0, 108))
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")

@@ -34,7 +34,7 @@ def test_a_query_is_in_its_item_and_within_the_limits(question):
 
 
 @given(st.lists(st.tuples(st.integers(0, 3000), st.integers(1, 8)), min_size=1, max_size=8))
-def test_passages_that_overlap_become_one_piece(windows):
+def test_passages_that_overlap_become_one(windows):
     text = random.Random(0).randbytes(4000).hex()
     spans = [(start // 200 * 200, start // 200 * 200 + 200 * size + 100) for start, size in windows]
     merged = []
