@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
@@ -27,6 +26,7 @@ from tagleak.probes.editing.editor import Editor, Response
 from tagleak.probes.editing.outcomes import OUTCOME, task_of
 from tagleak.probes.model.probed_model import ProbedModel
 from tagleak.probes.suites.suite import load_suite
+from tagleak.probes.suites.templates import Prompt
 from tagleak.probes.training.selection import select_probes
 
 Result = TypeVar("Result")
@@ -44,11 +44,13 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
 def counterfactuals(model: ModelSpec, store: Store, sentences: int, alone: int) -> None:
     probed, descent = ProbedModel(model), Descent()
     stored = select_probes(store, probed, Selection(kinds=("distance",)))[-1]
-    editor = Editor(probed.runtime, task_of(probed), stored.load(store).to(probed.runtime.device), stored.layer)
+    probe, task = stored.load(store).to(probed.runtime.device), task_of(probed)
     prompts = list(load_suite("mask-coordination").prompts(limit=sentences).values())
-    respond = partial(editor.respond, thresholds=descent.thresholds, max_steps=descent.max_steps, control_seed=0)
-    editor.respond(prompts[:1], descent.thresholds, max_steps=3)  # the first call pays for starting the device
 
+    def respond(some: Sequence[Prompt], max_steps: int = descent.max_steps) -> list[Response]:
+        return Editor(probed.runtime, task, stored.layer, some).respond(probe, descent.thresholds, max_steps, 0)
+
+    respond(prompts[:1], max_steps=3)  # the first call pays for starting the device
     batched, together = timed(lambda: respond(prompts))
     single, apart = timed(lambda: [respond([prompt])[0] for prompt in prompts[:alone]])
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 
 from ..training.network import Probe
 from ..trees import Heads, Trees
 
-LEARNING_RATE, BETA1, BETA2, EPSILON = 1e-3, 0.9, 0.999, 1e-8
+LEARNING_RATE = 1e-3
+ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0}
 
 # One sentence's edit [words, hidden] at each threshold; None where the threshold was not reached.
 Edits = list[Tensor | None]
@@ -20,15 +23,16 @@ Edits = list[Tensor | None]
 def descend(probe: Probe, vectors: Tensor, trees: Trees, thresholds: Sequence[float], max_steps: int) -> list[Edits]:
     """Run Adam on `vectors` [sentences, words, hidden], and keep each edit as its loss first falls below a threshold.
 
-    Adam is elementwise and the losses are summed, so no sentence affects another. It is written out because a
-    sentence that is finished leaves the batch, which torch's optimizer cannot do.
+    Adam is elementwise and the losses are summed, so no sentence affects another. Its state is held here because a
+    sentence that is finished leaves the batch, which torch's optimizer class cannot do.
     """
     limits = vectors.new_tensor(thresholds)
     found: list[Edits] = [[None] * len(thresholds) for _ in vectors]
     rows = torch.arange(len(vectors), device=vectors.device)
     waiting = torch.ones(len(vectors), len(thresholds), dtype=torch.bool, device=vectors.device)
     edit, mean, variance = (torch.zeros_like(vectors) for _ in range(3))
-    for step in range(1, max_steps + 2):
+    steps, fused = torch.zeros((), device=vectors.device), vectors.device.type in ("cpu", "cuda")
+    for _ in range(max_steps + 1):
         with torch.enable_grad():
             edited = (vectors + edit).requires_grad_()
             loss = probe.loss(edited.flatten(0, 1), trees)  # [sentences]
@@ -45,10 +49,19 @@ def descend(probe: Probe, vectors: Tensor, trees: Trees, thresholds: Sequence[fl
             if not going.all():
                 rows, waiting, trees = rows[going], waiting[going], trees.select(going)
                 vectors, edit, mean, variance, gradient = (x[going] for x in (vectors, edit, mean, variance, gradient))
-        mean.lerp_(gradient, 1 - BETA1)
-        variance.mul_(BETA2).addcmul_(gradient, gradient, value=1 - BETA2)
-        scale = variance.sqrt().div_((1 - BETA2**step) ** 0.5).add_(EPSILON)
-        edit.addcdiv_(mean, scale, value=-LEARNING_RATE / (1 - BETA1**step))
+        adam(
+            [edit],
+            [gradient],
+            [mean],
+            [variance],
+            [],
+            [steps],
+            fused=fused,
+            lr=LEARNING_RATE,
+            amsgrad=False,
+            maximize=False,
+            **ADAM,
+        )
     return found
 
 

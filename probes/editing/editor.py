@@ -5,11 +5,11 @@ from __future__ import annotations
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from ...models.words import Encoding
 from ..model.layers import batches
 from ..model.probed_model import Runtime
 from ..suites.templates import Prompt
@@ -27,63 +27,55 @@ class Response:
     control: list[list[Measures | None]]
 
 
-@dataclass(frozen=True)
 class Editor:
-    """Edits one layer of a model through one probe."""
+    """Edits one layer of a model on some prompts. What lies below the layer is computed once, for any probe."""
 
-    runtime: Runtime
-    task: Task
-    probe: Probe
-    layer: int
+    def __init__(self, runtime: Runtime, task: Task, layer: int, prompts: Sequence[Prompt]) -> None:
+        self._layers, self._task, self._layer, self._prompts = runtime.layers, task, layer, prompts
+        encodings = [task.encode(prompt) for prompt in prompts]
+        self._batches = list(batches(encodings, runtime.device))
+        self._below: list[dict[int, Any]] = [{} for _ in self._batches]
+        vectors = {}
+        for batch, below in zip(self._batches, self._below, strict=True):
+            with self._layers.reusing_below(layer, below):
+                vectors.update(zip(batch.indices, self._layers.read(batch, [layer])[layer], strict=True))
+        self.vectors = [vectors[index][: encoding.words] for index, encoding in enumerate(encodings)]
+        self.unedited = self._run([torch.zeros_like(words) for words in self.vectors])
 
     def respond(
-        self, prompts: Sequence[Prompt], thresholds: Sequence[float], max_steps: int, control_seed: int | None = None
+        self, probe: Probe, thresholds: Sequence[float], max_steps: int, control_seed: int | None = None
     ) -> list[Response]:
         """Edit the prompts to each of their parses. There are controls only if there is a `control_seed`."""
-        encodings = [self.task.encode(prompt) for prompt in prompts]
-        parses = len(prompts[0].parses)
-        vectors = self.word_vectors(encodings)
-        targets = [prompt.parses[parse] for parse in range(parses) for prompt in prompts]
-        found = counterfactual_edits(self.probe, vectors * parses, targets, thresholds, max_steps)
-        if control_seed is not None:
-            # Seeded by the prompt itself, and not by its place in a batch.
-            names = [f"{control_seed} {parse} {prompt.text}" for parse in range(parses) for prompt in prompts]
-            found += [random_edits(edits, zlib.crc32(name.encode())) for edits, name in zip(found, names, strict=True)]
-        edits = [found[index :: len(prompts)] for index in range(len(prompts))]
-        measured = self.measure(prompts, encodings, edits)
-        return [Response(unedited, rest[:parses], rest[parses:]) for unedited, rest in measured]
+        responses = [Response(measures, [], []) for measures in self.unedited]
+        for parse in range(len(self._prompts[0].parses)):
+            targets = [prompt.parses[parse] for prompt in self._prompts]
+            found = counterfactual_edits(probe, self.vectors, targets, thresholds, max_steps)
+            for response, measures in zip(responses, self.measure(found), strict=True):
+                response.edited.append(measures)
+            if control_seed is not None:
+                # Seeded by the prompt itself, and not by its place in a batch.
+                seeds = [zlib.crc32(f"{control_seed} {parse} {prompt.text}".encode()) for prompt in self._prompts]
+                controls = list(map(random_edits, found, seeds))
+                for response, measures in zip(responses, self.measure(controls), strict=True):
+                    response.control.append(measures)
+        return responses
 
-    def word_vectors(self, encodings: Sequence[Encoding]) -> list[Tensor]:
-        found = {}
-        for batch in batches(encodings, self.runtime.device):
-            vectors = self.runtime.layers.read(batch, [self.layer])[self.layer]
-            found.update({i: rows[: encodings[i].words] for i, rows in zip(batch.indices, vectors, strict=True)})
-        return [found[index] for index in range(len(encodings))]
+    def measure(self, edits: Sequence[Edits]) -> list[list[Measures | None]]:
+        """For each prompt, its measures with each of its edits."""
+        found: list[list[Measures | None]] = [[] for _ in edits]
+        for given in zip(*edits, strict=True):  # one threshold's edits
+            filled = [
+                torch.zeros_like(v) if edit is None else edit for edit, v in zip(given, self.vectors, strict=True)
+            ]
+            for series, edit, measures in zip(found, given, self._run(filled), strict=True):
+                series.append(None if edit is None else measures)
+        return found
 
-    def measure(
-        self, prompts: Sequence[Prompt], encodings: Sequence[Encoding], edits: Sequence[Sequence[Edits]]
-    ) -> list[tuple[Measures, list[list[Measures | None]]]]:
-        """For each prompt, its measures with no edit, and with each of its edits in the shape that they were given."""
-        layers = self.runtime.layers
-        found: dict[int, tuple[Measures, list[list[Measures | None]]]] = {}
-        for batch in batches(encodings, self.runtime.device):
-            members = [prompts[index] for index in batch.indices]
-            hidden_size = self.probe.weights[0].shape[1]
-            zeros = [torch.zeros(encodings[i].words, hidden_size, device=self.runtime.device) for i in batch.indices]
-            with layers.reusing_below(self.layer):
-                for index, measures in zip(batch.indices, self.task.measure(batch, members), strict=True):
-                    found[index] = (measures, [[None] * len(series) for series in edits[index]])
-                for series, threshold in _places(edits[0]):
-                    given = [edits[index][series][threshold] for index in batch.indices]
-                    if all(edit is None for edit in given):
-                        continue
-                    filled = [zero if edit is None else edit for edit, zero in zip(given, zeros, strict=True)]
-                    with layers.editing(self.layer, batch.token_edits(filled)):
-                        results = self.task.measure(batch, members)
-                    for index, edit, measures in zip(batch.indices, given, results, strict=True):
-                        found[index][1][series][threshold] = None if edit is None else measures
-        return [found[index] for index in range(len(prompts))]
-
-
-def _places(edits: Sequence[Edits]) -> list[tuple[int, int]]:
-    return [(series, threshold) for series in range(len(edits)) for threshold in range(len(edits[series]))]
+    def _run(self, edits: Sequence[Tensor]) -> list[Measures]:
+        found: dict[int, Measures] = {}
+        for batch, below in zip(self._batches, self._below, strict=True):
+            change = batch.token_edits([edits[index] for index in batch.indices])
+            with self._layers.reusing_below(self._layer, below), self._layers.editing(self._layer, change):
+                measured = self._task.measure(batch, [self._prompts[index] for index in batch.indices])
+            found.update(zip(batch.indices, measured, strict=True))
+        return [found[index] for index in range(len(edits))]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from ...core.arguments import make_several, several
 from ...core.db.history import record_run
@@ -80,12 +81,23 @@ def run_trials(
             record_run(writer, f"probe {suite.purpose}", settings)
         used = {"suite_digest": suite.digest, "suite": suite.name, "reconstruction": suite.reconstruction}
         writer.put("probe_suite", {"suites": [used | {"used_at": datetime.now(UTC).replace(tzinfo=None)}]})
+
+        @lru_cache(maxsize=1)  # if the prompts fit in one batch, all the probes of a layer share its editor
+        def editor(layer: int, start: int) -> Editor:
+            return Editor(probed.runtime, task, layer, list(prompts.values())[start : start + descent.batch_size])
+
         with progress(f"Editing {suite.name}", total=len(missing) * len(asked), unit="prompts") as advance:
             for probe, todo in missing.items():
-                editor = Editor(probed.runtime, task, probe.load(store).to(probed.runtime.device), probe.layer)
-                rows = list(_rows(editor, probe, suite.purpose, prompts, todo, descent, advance))
+                network, thresholds = probe.load(store).to(probed.runtime.device), [t["threshold"] for t in todo]
+                control_seed = probe.seed if suite.purpose == "intervene" else None
+                responses: list[Response] = []
+                for start in range(0, len(prompts), descent.batch_size):
+                    responses += editor(probe.layer, start).respond(
+                        network, thresholds, descent.max_steps, control_seed
+                    )
+                    advance(len(responses) - start)
                 script = "probe_outcomes" if suite.purpose == "intervene" else "probe_answers"
-                writer.put(script, {"trials": todo, "results": rows})
+                writer.put(script, {"trials": todo, "results": list(_rows(suite.purpose, prompts, responses, todo))})
     return [trial["trial"] for probe in probes for trial in trials[probe]]
 
 
@@ -118,25 +130,13 @@ def _fitting(probed: ProbedModel, task: Task, suite: Suite, prompts: dict[int, P
 
 
 def _rows(
-    editor: Editor,
-    probe: StoredProbe,
-    purpose: Purpose,
-    prompts: dict[int, Prompt],
-    trials: Sequence[Row],
-    descent: Descent,
-    advance: Callable[[int], object],
+    purpose: Purpose, prompts: dict[int, Prompt], responses: Sequence[Response], trials: Sequence[Row]
 ) -> Iterator[Row]:
-    thresholds, positions = [trial["threshold"] for trial in trials], list(prompts)
-    control_seed = probe.seed if purpose == "intervene" else None
-    for start in range(0, len(positions), descent.batch_size):
-        batch = positions[start : start + descent.batch_size]
-        responses = editor.respond([prompts[p] for p in batch], thresholds, descent.max_steps, control_seed)
-        for position, response in zip(batch, responses, strict=True):
-            for index, trial in enumerate(trials):
-                key = {"trial": trial["trial"], "position": position, "prompt": prompts[position].text}
-                measured = [_outcomes(response, index)] if purpose == "intervene" else _answers(response, index)
-                yield from (key | row for row in measured)
-        advance(len(batch))
+    for (position, prompt), response in zip(prompts.items(), responses, strict=True):
+        for index, trial in enumerate(trials):
+            key = {"trial": trial["trial"], "position": position, "prompt": prompt.text}
+            measured = [_outcomes(response, index)] if purpose == "intervene" else _answers(response, index)
+            yield from (key | row for row in measured)
 
 
 def _outcomes(response: Response, threshold: int) -> Row:

@@ -105,12 +105,12 @@ class Layers:
             yield
 
     @contextmanager
-    def reusing_below(self, layer: int) -> Iterator[None]:
-        """For many runs of ONE batch: the blocks under `layer` compute once, and then repeat their output."""
+    def reusing_below(self, layer: int, outputs: dict[int, Any]) -> Iterator[None]:
+        """For many runs of ONE batch: the blocks under `layer` compute once, and then repeat it from `outputs`."""
         # Libraries that place or compile a model may have set `forward` on the instance already.
         earlier = [(block, vars(block).get("forward")) for block in self._blocks[:layer]]
-        for block, _ in earlier:
-            vars(block)["forward"] = _once(block.forward)
+        for index, (block, _) in enumerate(earlier):
+            vars(block)["forward"] = _once(block.forward, outputs, index)
         try:
             yield
         finally:
@@ -137,12 +137,10 @@ class Layers:
             yield
 
 
-def _once(forward: Callable[..., Any]) -> Callable[..., Any]:
-    outputs: list[Any] = []
-
+def _once(forward: Callable[..., Any], outputs: dict[int, Any], index: int) -> Callable[..., Any]:
     def repeat(*args: Any, **kwargs: Any) -> Any:
-        if not outputs:
-            outputs.append(forward(*args, **kwargs))
-        return outputs[0]
+        if index not in outputs:
+            outputs[index] = forward(*args, **kwargs)
+        return outputs[index]
 
     return repeat

@@ -1,4 +1,4 @@
-"""Training probes. Those of one layer share each batch, so that vectors are read and trees are built once."""
+"""Training probes. Those of one layer share each batch, so vectors, trees and random draws are made once."""
 
 from __future__ import annotations
 
@@ -47,8 +47,7 @@ class Fitter:
         self.probe = probe.to(device)
         self.epochs = 0
         self.best_loss = math.inf
-        self._dropout = dropout
-        self._generator = torch.Generator(device).manual_seed(seed + 1)  # `seed` itself drew the weights
+        self.dropout, self.seed = dropout, seed
         self._optimizer = torch.optim.Adam(probe.parameters(), LEARNING_RATE, fused=device.type in ("cpu", "cuda"))
         self._best: dict[str, Tensor] = {}
         self._stale = 0
@@ -57,19 +56,17 @@ class Fitter:
     def learning_rate(self) -> float:
         return float(self._optimizer.param_groups[0]["lr"])
 
-    def step(self, vectors: Tensor, trees: Trees) -> None:
-        self.probe.loss(self._dropped(vectors, self._generator), trees).mean().backward()
+    def loss(self, vectors: Tensor, trees: Trees, draws: Tensor | None) -> Tensor:
+        """Each sentence's loss, without the dimensions whose draw is below the dropout rate."""
+        if self.dropout and draws is not None:
+            kept = torch.ge(draws, self.dropout, out=torch.empty_like(vectors))
+            vectors = kept.mul_(vectors).div_(1 - self.dropout)
+        return self.probe.loss(vectors, trees)
+
+    def step(self, vectors: Tensor, trees: Trees, draws: Tensor | None) -> None:
+        self.loss(vectors, trees, draws).mean().backward()
         self._optimizer.step()
         self._optimizer.zero_grad()
-
-    def dev_loss(self, vectors: Tensor, trees: Trees, batch: int) -> Tensor:
-        """The batch's summed loss under dropout, with masks that are the same in every epoch.
-
-        Noise lengthens every distance, and a probe learns to allow for it. Its loss on clean vectors therefore stays
-        high, and wanders while it is still improving: judged by that, it would stop too soon.
-        """
-        generator = torch.Generator(vectors.device).manual_seed(DEV_SEED + batch)
-        return self.probe.loss(self._dropped(vectors, generator), trees).sum()
 
     def end_epoch(self, dev_loss: float) -> bool:
         """Keep the weights if they are the best so far. True when training should stop."""
@@ -91,11 +88,9 @@ class Fitter:
         self.probe.load_state_dict(self._best)
         self.probe.requires_grad_(False)
 
-    def _dropped(self, vectors: Tensor, generator: torch.Generator) -> Tensor:
-        if not self._dropout:
-            return vectors
-        kept = torch.rand(vectors.shape, generator=generator, device=vectors.device).ge_(self._dropout)
-        return kept.mul_(vectors).div_(1 - self._dropout)
+
+def uniform_draws(vectors: Tensor, generator: torch.Generator) -> Tensor:
+    return torch.rand(vectors.shape, generator=generator, device=vectors.device)
 
 
 def fit_together(
@@ -108,17 +103,22 @@ def fit_together(
 ) -> Iterator[Fitter]:
     """Yield each fitter as it stops, holding its best weights. `advance` counts `max_epochs` for each."""
     active = list(fitters)
+    generators = {f.seed: torch.Generator(device).manual_seed(f.seed + 1) for f in fitters}  # `seed` drew the weights
     for epoch in range(max_epochs):
         if epoch > 0 and max_epochs - epoch == math.ceil(SETTLING_SHARE * max_epochs):
             for fitter in active:
                 fitter.settle()
         for vectors, trees in train.batches(device, epoch):
+            draws = {seed: uniform_draws(vectors, generators[seed]) for seed in {f.seed for f in active if f.dropout}}
             for fitter in active:
-                fitter.step(vectors, trees)
+                fitter.step(vectors, trees, draws.get(fitter.seed))
+        # The dev loss is taken under dropout too. Noise lengthens every distance, and a probe learns to allow for it,
+        # so its loss on clean vectors wanders while it is still improving: judged by that, it would stop too soon.
         with torch.no_grad():
             totals = torch.zeros(len(active), device=device)
             for batch, (vectors, trees) in enumerate(dev.batches(device)):
-                totals += torch.stack([fitter.dev_loss(vectors, trees, batch) for fitter in active])
+                fixed = uniform_draws(vectors, torch.Generator(device).manual_seed(DEV_SEED + batch))
+                totals += torch.stack([fitter.loss(vectors, trees, fixed).sum() for fitter in active])
         advance(len(active))
         for fitter, total in list(zip(active, totals.tolist(), strict=True)):
             if fitter.end_epoch(total / len(dev.parses)) or fitter.epochs == max_epochs:

@@ -39,9 +39,11 @@ class Probe(nn.Module):
 
     def predict(self, vectors: Tensor, trees: Trees) -> Tensor:
         """Unpadded vectors [all words, hidden] -> depths [sentences, words] or distances [sentences, words, words]."""
-        outputs = self(vectors)
-        points = outputs.new_zeros(*trees.present.shape, outputs.shape[-1])
-        points = points.masked_scatter(trees.present.unsqueeze(-1), outputs)
+        points = self(vectors)
+        if len(points) < trees.present.numel():
+            places = trees.present.flatten().nonzero().squeeze(1)
+            points = points.new_zeros(trees.present.numel(), points.shape[-1]).index_copy_(0, places, points)
+        points = points.unflatten(0, trees.present.shape)
         return points.square().sum(-1) if self.kind == "depth" else squared_distances(points)
 
     def loss(self, vectors: Tensor, trees: Trees) -> Tensor:

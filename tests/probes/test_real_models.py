@@ -1,7 +1,6 @@
 """The same checks on a published model and tokenizers. This is the one file here that downloads anything."""
 
 import pytest
-import torch
 from transformers import AutoTokenizer
 
 from tagleak.models import ModelSpec
@@ -10,7 +9,6 @@ from tagleak.probes.editing.editor import Editor
 from tagleak.probes.editing.outcomes import task_of
 from tagleak.probes.model.probed_model import ProbedModel
 from tagleak.probes.suites.suite import load_suite
-from tagleak.probes.training.network import Probe
 
 
 @pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "distilbert/distilgpt2", "FacebookAI/roberta-base"])
@@ -34,9 +32,6 @@ def test_a_real_qa_model_answers_the_same_after_a_zero_edit(tmp_path):
     )
     prompts = list(load_suite(tmp_path / "easy.toml").prompts().values())
     probed = ProbedModel(ModelSpec("distilbert/distilbert-base-cased-distilled-squad"))
-    editor = Editor(probed.runtime, task_of(probed), Probe("distance", (probed.hidden_size, 4)), layer=3)
-    encodings = [editor.task.encode(prompt) for prompt in prompts]
-    edits = [[[torch.zeros_like(vectors)]] for vectors in editor.word_vectors(encodings)]
+    editor = Editor(probed.runtime, task_of(probed), 3, prompts)
 
-    perfect = {"f1": 100, "exact_match": 100}
-    assert editor.measure(prompts, encodings, edits) == [(perfect, [[perfect]])] * 2
+    assert editor.unedited == [{"f1": 100, "exact_match": 100}] * 2

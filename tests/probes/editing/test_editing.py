@@ -26,10 +26,14 @@ HIDDEN_SIZE = 32
 every_model = pytest.mark.parametrize("name", SUITES)
 
 
-def editor_of(probed, layer):
-    probe = Probe("distance", (HIDDEN_SIZE, 64, 64, 16)).requires_grad_(False).to(probed.runtime.device)
+def editor_of(probed, layer, prompts):
+    return Editor(probed.runtime, task_of(probed), layer, prompts)
+
+
+def steep_probe(probed, seed=0):
+    probe = Probe("distance", (HIDDEN_SIZE, 64, 64, 16), seed).requires_grad_(False).to(probed.runtime.device)
     probe.weights[0].mul_(5)
-    return Editor(probed.runtime, task_of(probed), probe, layer)
+    return probe
 
 
 def prompts_of(name, limit=6):
@@ -60,13 +64,13 @@ def plain_outcome(probed, prompt):
 @every_model
 @pytest.mark.parametrize("layer", [0, 2, 3])
 def test_zero_edit_reproduces_the_output_and_another_edit_does_not(probed, name, layer):
-    editor, prompts = editor_of(probed(name), layer), prompts_of(name)
-    encodings = [editor.task.encode(prompt) for prompt in prompts]
-    edits = [[[vectors.flip(1), torch.zeros_like(vectors)]] for vectors in editor.word_vectors(encodings)]
+    prompts = prompts_of(name)
+    editor = editor_of(probed(name), layer, prompts)
 
-    measured = editor.measure(prompts, encodings, edits)
+    measured = editor.measure([[vectors.flip(1), torch.zeros_like(vectors), None] for vectors in editor.vectors])
 
-    for prompt, (unedited, [[large, zero]]) in zip(prompts, measured, strict=True):
+    for prompt, unedited, (large, zero, unreached) in zip(prompts, editor.unedited, measured, strict=True):
+        assert unreached is None
         assert zero == unedited
         assert zero[OUTCOME] == pytest.approx(plain_outcome(probed(name), prompt), abs=1e-5)
         # BERT classifies from its first token, which no edit of the last layer can reach.
@@ -111,28 +115,31 @@ def test_only_the_ambiguous_sentence_of_a_pair_changes_and_all_of_its_tokens_do(
 
 @every_model
 def test_reusing_the_lower_blocks_changes_nothing_and_is_undone(probed, name):
-    editor, prompts = editor_of(probed(name), 2), prompts_of(name, 1)
-    encodings, layers = [editor.task.encode(prompts[0])], editor.runtime.layers
-    edit = editor.word_vectors(encodings)[0].flip(1)
-    [batch] = batches(encodings, editor.runtime.device)
+    runtime, task, prompts = probed(name).runtime, task_of(probed(name)), prompts_of(name, 1)
+    editor = editor_of(probed(name), 2, prompts)
+    edits = [editor.vectors[0].flip(1), editor.vectors[0].flip(0)]
+    [batch] = batches([task.encode(prompts[0])], runtime.device)
 
-    [(_, [[reused]])] = editor.measure(prompts, encodings, [[[edit]]])
+    [reused] = editor.measure([edits])
 
-    assert not any("forward" in vars(module) for module in editor.runtime.loaded.model.modules())
-    with layers.editing(2, batch.token_edits([edit])):
-        assert editor.task.measure(batch, prompts) == [reused]
+    assert not any("forward" in vars(module) for module in runtime.loaded.model.modules())
+    for edit, measures in zip(edits, reused, strict=True):
+        with runtime.layers.editing(2, batch.token_edits([edit])):
+            assert task.measure(batch, prompts) == [measures]
 
 
 @pytest.mark.parametrize("name", ["bert-masked", "bert-qa", "bart-nli", "gptneox-causal"])
-def test_batching_changes_no_result(probed, name):
-    editor, prompts = editor_of(probed(name), 1), prompts_of(name, 3)
+def test_batching_and_sharing_an_editor_between_probes_change_no_result(probed, name):
+    prompts, settings = prompts_of(name, 3), (steep_probe(probed(name)), (0.9, 0.7), 400, 0)
+    editor = editor_of(probed(name), 1, prompts)
+    editor.respond(steep_probe(probed(name), seed=1), (0.9,), 400)
 
     def outcomes(responses):
         measured = [m for r in responses for series in (*r.edited, *r.control, [r.unedited]) for m in series]
         return [measures[OUTCOME] for measures in measured]
 
-    together = outcomes(editor.respond(prompts, (0.9, 0.7), 400, control_seed=0))
-    alone = outcomes(editor.respond([prompt], (0.9, 0.7), 400, control_seed=0)[0] for prompt in prompts)
+    together = outcomes(editor.respond(*settings))
+    alone = outcomes(editor_of(probed(name), 1, [prompt]).respond(*settings)[0] for prompt in prompts)
 
     assert len(set(together)) > len(together) / 2
     assert together == pytest.approx(alone, abs=1e-3)

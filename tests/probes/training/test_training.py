@@ -13,7 +13,7 @@ from tagleak.core.db.store import Store, Writer
 from tagleak.probes import Selection, Sweep, train_probes
 from tagleak.probes.model.layers import Layers, batches
 from tagleak.probes.training.cache import VectorCache
-from tagleak.probes.training.fitting import STOP_AFTER, Examples, Fitter, fit_together
+from tagleak.probes.training.fitting import DEV_SEED, STOP_AFTER, Examples, Fitter, fit_together
 from tagleak.probes.training.metrics import scored_words, spanning_tree
 from tagleak.probes.training.network import Probe
 from tagleak.probes.training.selection import select_probes
@@ -122,9 +122,24 @@ def test_dev_loss_is_taken_under_fixed_dropout_and_the_last_epochs_are_slower():
     list(fit_together([fitter], examples, examples, 10, cpu, lambda _: rates.append(fitter.learning_rate)))
 
     [batch] = examples.batches(cpu)
-    assert fitter.best_loss == pytest.approx(fitter.dev_loss(*batch, 0).item() / 8)
+    kept = torch.rand(24, 16, generator=torch.Generator().manual_seed(DEV_SEED)) >= 0.5
+    assert fitter.best_loss == pytest.approx(fitter.probe.loss(2 * kept * batch[0], batch[1]).mean().item())
     assert fitter.best_loss != pytest.approx(fitter.probe.loss(*batch).mean().item(), rel=0.01)
     assert rates[:10] == pytest.approx([1e-3] * 8 + [1e-4] * 2)
+
+
+def test_probes_that_share_their_random_draws_learn_what_each_would_alone():
+    cpu, vectors = torch.device("cpu"), torch.randn(50, 3, 16, generator=torch.Generator().manual_seed(0))
+    examples = Examples([(0, 1, 2)] * 50, lambda chosen: vectors[chosen].flatten(0, 1))
+
+    def weights(settings):
+        fitters = [Fitter(Probe("distance", (16, 4), seed), rate, seed, cpu) for rate, seed in settings]
+        list(fit_together(fitters, examples, examples, 3, cpu))
+        return [fitter.probe.to_bytes() for fitter in fitters]
+
+    settings = [(rate, seed) for rate in (0, 0.2, 0.7) for seed in (0, 1)]
+    assert weights(settings) == [weights([one])[0] for one in settings]
+    assert len(set(weights(settings))) == len(settings)
 
 
 def test_long_sentences_are_counted_and_a_missing_dev_split_is_held_out(cli, store, tiny, tmp_path):
