@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ...core.spans import is_span_label
 from ...core.tagsets import ENTITY_TYPES, PENN_PUNCTUATION, UPOS, span_task
-from .rows import Found, Group, Row, Tags
+from .groups import Found, Group, Row, Tags
 from .words import WORD_NAME, choose_words
 
 _LABEL_SHARE = 0.75

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.tagsets import PENN_PUNCTUATION
-from .rows import Found, Group, Row, Tags
+from .groups import Found, Group, Row, Tags
 from .words import WORD_NAME, choose_words
 
 _LABEL_SHARE = 0.6
@@ -57,22 +57,15 @@ def _tables(group: Group, tags: Tags) -> Iterator[tuple[list[Row], list[tuple[st
         if run and not is_labelled and row.cells and _NOT_A_WORD_ID.fullmatch(row.cells[0]):
             continue
         if run and (len(row.cells) != len(run[0].cells) or (not is_labelled and len(unlabelled) == _MOST_UNLABELLED)):
-            if not "".join(row.cells[0] for row in run).isdigit() and any(row.cells[0].isdigit() for row in run):
-                ids = [row for row in run if row.cells[0].isdigit() or _NOT_A_WORD_ID.fullmatch(row.cells[0])]
-                if len(ids) == len(run) and len(run[0].cells) > 4:
-                    run = [row for row in run if row.cells[0].isdigit()]
             width = len(run[0].cells)
-            yield (
-                run,
-                list(zip(*(row.cells for row in run), strict=True)),
-                names if len(names) == width else [""] * width,
-            )
+            if width > 4 and all(row.cells[0].isdigit() or _NOT_A_WORD_ID.fullmatch(row.cells[0]) for row in run):
+                run = [row for row in run if row.cells[0].isdigit()] or run
+            columns = list(zip(*(row.cells for row in run), strict=True))
+            yield run, columns, names if len(names) == width else [""] * width
             run, unlabelled = [], []
         if is_labelled:
-            if unlabelled:
-                run += unlabelled
-                unlabelled = []
-            run.append(row)
+            run += [*unlabelled, row]
+            unlabelled = []
         elif run:
             unlabelled.append(row)
         elif not group.names and any(map(WORD_NAME.fullmatch, row.cells[:_MOST_COLUMNS])):

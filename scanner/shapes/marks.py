@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...core.spans import is_span_label
 from ...core.tagsets import ENTITY_TYPES, PENN_WORD_TAGS, POS_TAGS, UPOS, builtin_tagsets
 from ..kernels.prefilter import Prefilter
-from .rows import Tags
+from .groups import Tags
 
 # A label stands between characters that are not letters or digits. In a string literal, `\t` and `\n` are such,
 # and in a terminal's output a colour.

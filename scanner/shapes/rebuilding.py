@@ -9,17 +9,17 @@ from sys import intern
 import numpy as np
 
 from .across import sentences_across
-from .brackets import bracket_groups, field_groups
 from .down import sentences_down
 from .escapes import Inner, inside_literals, without_csv_quotes, without_entities, without_escapes
-from .inline import inline_groups, periodic_groups
-from .lines import line_groups, phrase_groups, plain_column_groups
-from .loose import loose_groups
+from .groups import Found, Group, Tags
+from .lexers.brackets import bracket_groups, field_groups
+from .lexers.inline import inline_groups, periodic_groups
+from .lexers.lines import line_groups, phrase_groups, plain_column_groups
+from .lexers.loose import loose_groups
+from .lexers.markup import markup_groups
+from .lexers.trees import tree_groups
 from .marks import Marker, Marks, Region
-from .markup import markup_groups
-from .rows import Found, Group, Tags
 from .treebank import treebank_sentences
-from .trees import tree_groups
 
 _LONGEST_REGION = 1 << 20  # characters
 _DEEPEST_NESTING = 2  # a string in a program in a notebook

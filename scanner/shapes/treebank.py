@@ -3,7 +3,7 @@
 import re
 
 from ...core.tagsets import POS_TAGS, UPOS
-from .rows import Found
+from .groups import Found
 
 _COMMENTS = re.compile(r"\n*(?:#[^\n]*\n)*")
 _NOT_A_WORD = re.compile(r"\n\d+[-.]\d+\t[^\n]*")

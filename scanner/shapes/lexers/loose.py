@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 
-from .rows import Group, Row, Tags
+from ..groups import Group, Row, Tags
 
 # Terminal colours and markup are passed over; the rest is a span label or a word.
 _ATOM = re.compile(

@@ -2,9 +2,9 @@
 
 import re
 
-from .escapes import unescaped
+from ..escapes import unescaped
+from ..groups import Group, Tags
 from .nodes import Node, node_groups
-from .rows import Group, Tags
 
 # A quotation mark opens a string only where a value can start, so an apostrophe in prose swallows nothing.
 _ITEM = re.compile(

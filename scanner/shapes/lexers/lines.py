@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .rows import Group, Row, Tags, phrase
+from ..groups import Group, Row, Tags, phrase
 
 _RULE = re.compile(r"[\s|:+=-]*[-=]{3}[\s|:+=-]*")
 _CAPTION = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .rows import Group, Row, Tags
+from ..groups import Group, Row, Tags
 
 _LINE = re.compile(r"[^\n]+")
 _FIELD = re.compile(r"\S+")

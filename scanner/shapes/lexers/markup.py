@@ -4,8 +4,8 @@ import html
 import re
 from collections import Counter
 
+from ..groups import Group, Tags
 from .nodes import Node, node_groups
-from .rows import Group, Tags
 
 _ELEMENT = re.compile(r"""<(/?)([A-Za-z][\w:.$-]*+)((?:[^<>"]++|"[^"<\n]*+")*+)>""")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s/]++))""")

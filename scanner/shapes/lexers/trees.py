@@ -2,7 +2,7 @@
 
 import re
 
-from .rows import Group, Row, Tags
+from ..groups import Group, Row, Tags
 
 _LEAF = re.compile(
     r"\(\s*+([^\s()]{1,20}+)\s++([^\s()]++(?: [^\s()]++){0,3}+|[()])\s*+\)|\[([^\s\[\]]{1,20}+) ([^\s\[\]]++) ?\]"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from ..groups import Group, Row, Tags, phrase
 from .inline import periodic
-from .rows import Group, Row, Tags, phrase
 
 _MOST_KEYS = 40
 _WIDEST_GAP = 300
