@@ -11,7 +11,8 @@ from ...core.files import read_text
 from ...core.sentences import ANSWER
 
 NO_LABEL = "_"
-BOUNDARIES = ("-DOCSTART-", "-X-")
+_BOUNDARIES = ("-DOCSTART-", "-X-")
+_HEADER_WORDS = {"gold", "true", "label", "predicted", "prediction", "pred"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Row:
 
 
 def read_rows(path: Path, least_columns: int) -> list[list[Row]]:
-    """Each sentence's rows. Columns are split by tabs if most rows use them, so that a word may hold a space."""
+    """Each sentence's rows, less a header. Tabs part the columns if most rows have them, so a word may hold a space."""
     lines = read_text(path).split("\n")
     filled = [line.strip() for line in lines if line.strip() and not line.startswith("# ")]
     by_tabs = 2 * sum(line.count("\t") >= least_columns - 1 for line in filled) > len(filled)
@@ -37,13 +38,18 @@ def read_rows(path: Path, least_columns: int) -> list[list[Row]]:
         raise InputError(path, None, f"each line needs {needed}, split by spaces or tabs.")
     sentences: list[list[Row]] = [[]]
     for row in rows:
-        if not row.fields or row.fields[0] in BOUNDARIES:
+        if not row.fields or row.fields[0] in _BOUNDARIES:
             sentences.append([])
         elif len(row.fields) == width and not _is_comment(row):
             sentences[-1].append(row)
         elif not row.fields[0].startswith("#"):
             problem = f"{len(row.fields)} columns, where other lines have {width}. Give every word all its columns."
             raise InputError(path, row.line, problem)
+    first = next(filter(None, sentences), None)
+    if first and {field.lower() for field in first[0].fields[1 - least_columns :]} <= _HEADER_WORDS:
+        del first[0]
+    if not any(sentences):
+        raise InputError(path, None, "holds no words.")
     return [sentence for sentence in sentences if sentence]
 
 

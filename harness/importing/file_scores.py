@@ -12,8 +12,6 @@ from .conll import read_rows
 
 log = logging.getLogger(__name__)
 
-HEADER_WORDS = {"gold", "true", "label", "predicted", "prediction", "pred"}
-
 
 @dataclass(frozen=True)
 class LabelScore:
@@ -36,11 +34,7 @@ def score_file(path: str | Path) -> list[LabelScore]:
         path: A CoNLL file, with a word on each line and the gold and the predicted label last.
     """
     sentences = read_rows(Path(path), least_columns=3)
-    if sentences and {field.lower() for field in sentences[0][0].fields[-2:]} <= HEADER_WORDS:
-        sentences[0].pop(0)
     rows = [row for sentence in sentences for row in sentence]
-    if not rows:
-        raise InputError(path, None, "holds no words.")
     by_spans = 2 * sum(is_span_label(row.fields[-2]) or row.fields[-2] in ("B", "I") for row in rows) > len(rows)
     for row in rows if by_spans else ():
         for label in (row.fields[-2], row.predicted):

@@ -17,7 +17,6 @@ from ..experiment.plan import choose_task, labelled_split, task_labels
 from ..experiment.results import Evaluation
 from ..experiment.scoring import prediction_row
 from .conll import Row, read_rows
-from .file_scores import HEADER_WORDS
 from .finding import ADVICE
 from .storing import check_name, store_import
 
@@ -46,10 +45,6 @@ def import_predictions(
     tagged = read_rows(Path(path), least_columns=2)
     task = choose_task(found, task or _likely_task(store, found, tagged))
     sentences = labelled_split(store, found, split, task)
-    if tagged and tagged[0][0].fields[-1].lower() in HEADER_WORDS:
-        tagged = [rows for rows in (tagged[0][1:], *tagged[1:]) if rows]
-    if not tagged:
-        raise InputError(path, None, "holds no words.")
     positions = _positions(tagged, sentences, path, f"the {split} split of {found.name}")
     if len(positions) < len(sentences):
         log.warning(

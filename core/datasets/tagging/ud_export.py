@@ -24,9 +24,8 @@ def only_words(record: dict[str, Any], word_field: str, tags: list[str] | None) 
     lists = {name: v for name, v in record.items() if isinstance(v, list) and len(v) == len(forms)}
     words = record | {name: [values[n] for n in kept] for name, values in lists.items()}
     written = record["text"].split() if isinstance(record.get("text"), str) else _written(forms, tags, set(kept))
-    return words, storable(" ".join(written)) if "".join(written) != "".join(
-        "".join(words[word_field]).split()
-    ) else None
+    differs = "".join(written) != "".join("".join(words[word_field]).split())
+    return words, storable(" ".join(written)) if differs else None
 
 
 def _written(forms: list[str], tags: list[str], words: set[int]) -> list[str]:
