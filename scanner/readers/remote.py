@@ -73,7 +73,7 @@ def listing(url: str, is_file: bool = False) -> list[tuple[str, int | None, str 
             files = {path: None}
         # A web page's list of links says nothing of sizes.
         details = {name: filesystem.info(name) if is_http or not info else info for name, info in files.items()}
-    except (InputError, KeyboardInterrupt):
+    except InputError:
         raise
     except Exception as error:  # each backend has exceptions of its own
         if isinstance(error.__cause__, ImportError):

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from io import BufferedIOBase
+from typing import Any
 
 from ...core.compression import READ_ERRORS, Codec, codec_of, decompressed, plain_name
 from ..settings import ReadSettings
@@ -29,6 +30,37 @@ def raw_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+class Tail(io.RawIOBase):
+    """Passes a stream on, and keeps its last bytes, which show whether the format's own end was there.
+
+    What a stream gave before a fault is passed on too, and the next read raises. So read until nothing comes.
+    """
+
+    def __init__(self, stream: BufferedIOBase) -> None:
+        self._stream, self._position = stream, 0
+        self._fault: Exception | None = None
+        self.last = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        room, count = memoryview(buffer), 0
+        try:
+            while not self._fault and count < len(room) and (more := self._stream.readinto1(room[count:])):
+                count += more
+        except READ_ERRORS as error:
+            self._fault = error
+        if self._fault and not count:
+            raise self._fault
+        self._position += count
+        self.last = (self.last + room[:count][-8:])[-8:]
+        return count
+
+
 @dataclass
 class Source:
     file: BufferedIOBase  # seekable, and compressed as it is stored
@@ -49,11 +81,9 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The start of the content, without a byte order mark. A fault in it is left for the reader to meet."""
-        head, stream = b"", self.stream()
         with suppress(*READ_ERRORS):
-            while part := stream.read1(HEAD_BYTES - len(head)):
-                head += part
-        return head.removeprefix(codecs.BOM_UTF8)
+            return Tail(self.stream()).read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+        return b""
 
     @property
     def is_loose(self) -> bool:

@@ -7,8 +7,7 @@ import pyarrow as pa
 
 from ..blocks import Block, ShardError
 from ..columns import column_blocks, text_column, without_rows
-from ..source import Source
-from ..tail import Tail
+from ..source import Source, Tail
 
 _FILE_MAGIC = b"ARROW1"
 _MAX_BATCH_BYTES = 2 << 30
@@ -35,7 +34,8 @@ class _Bounded(Tail):
     def read(self, size: int = -1) -> bytes:
         if size > _MAX_BATCH_BYTES:
             raise ShardError("it is damaged, or has a batch larger than the limit of 2 GiB.")
-        return super().read(size)
+        data = super().read(size)
+        return data + super().read(1) if len(data) < size else data  # which raises the stream's fault, if it has one
 
 
 def _opened(source: Source) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:

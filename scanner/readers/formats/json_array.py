@@ -11,7 +11,7 @@ from typing import Any
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..records import TOO_DEEP, are_documents, batched, record_blocks
-from ..source import HEAD_BYTES, Source, raw_bytes
+from ..source import HEAD_BYTES, Source, Tail, raw_bytes
 
 _OPENING = re.compile(r"\ufeff?\s*\[\s*")
 _AFTER_ITEM = re.compile(r"\s*(?:,\s*(?=\S)|(\]))")
@@ -55,8 +55,8 @@ def _record(item: Any) -> dict[str, Any] | str:
 
 def _items(stream: BufferedIOBase) -> Iterator[tuple[Any, str]]:
     """Each item with its text in the file. Only a block's worth of the file is held, or one larger item."""
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    text = decoder.decode(stream.read(HEAD_BYTES))
+    decoder, read = codecs.getincrementaldecoder("utf-8")("surrogateescape"), Tail(stream).read
+    text = decoder.decode(read(HEAD_BYTES))
     if not (opening := _OPENING.match(text)):
         raise ShardError("it is no JSON array." if text else "it is empty.")
     at, line = opening.end(), 1
@@ -81,8 +81,8 @@ def _items(stream: BufferedIOBase) -> Iterator[tuple[Any, str]]:
             raise ShardError(f"item {line:,} is not valid JSON, so it is damaged. Fetch the file again.")
         if (held := len(text) - at) > blocks.MAX_RECORD_BYTES:
             raise ShardError(f"item {line:,} is {TOO_LARGE}.")
-        if not (more := stream.read(min(max(held, blocks.BLOCK_BYTES // 4), blocks.MAX_RECORD_BYTES + 1 - held))):
+        if not (more := read(min(max(held, blocks.BLOCK_BYTES // 4), blocks.MAX_RECORD_BYTES + 1 - held))):
             raise ShardError(f"it ends inside item {line:,}, so it is cut short, or its end is not valid JSON.")
         text, at = text[at:] + decoder.decode(more), 0
-    if text[at:].strip() or any(part.strip() for part in iter(lambda: stream.read(HEAD_BYTES), b"")):
+    if text[at:].strip() or any(part.strip() for part in iter(lambda: read(HEAD_BYTES), b"")):
         raise ShardError(_GOES_ON)

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -78,9 +79,13 @@ def _first_rows(source: Source, delimiter: str) -> list[list[str]]:
 
 def _records(source: Source, header: _Header) -> Iterator[Record]:
     """A row of another width has lost or gained cells. It is searched all the same, and the shard is not complete."""
-    width, odd, text = len(header.names), None, "\n"
+    width, odd, is_ended = len(header.names), None, True
+    endings: set[str] = set()  # some of the last column's values
     for line, (cells, text) in enumerate(islice(_rows(source.stream(), header.delimiter), header.rows, None), 1):
         size = len(raw_bytes(text))
+        is_ended = text.endswith(("\n", "\r")) or _is_whole(cells[-1], text, endings)
+        if line <= 1000 and cells and 0 < len(cells[-1]) < 100:
+            endings.add(cells[-1])
         if not any(map(str.strip, cells)):
             yield None, size
         elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
@@ -92,8 +97,17 @@ def _records(source: Source, header: _Header) -> Iterator[Record]:
             yield dict.fromkeys(source.settings.text_fields[:1] or ["text"], text), size
     if odd:
         raise ShardError(f"{odd}, so it is cut short or damaged. Mend it, or give --layout files.")
-    if not (text.endswith(("\n", "\r")) or source.codec or source.depth):  # nothing else shows a cut in the last cell
+    if not (is_ended or source.codec or source.depth):  # compression and archives show a cut themselves
         raise ShardError("its last row has no line end, so it may be cut short. If it is whole, add one.")
+
+
+def _is_whole(last_cell: str, row: str, endings: Collection[str]) -> bool:
+    """Whether a row with no line end has all of its last cell: a value that stood there before, or one in quotes.
+
+    A cut between the two halves of a doubled quote leaves a quotation open, or ends where one would start.
+    """
+    is_closed = row.endswith('"') and last_cell.count('"') % 2 == 0 and re.search(r'[\w.!?")]', last_cell[-1:])
+    return bool(is_closed) or last_cell in endings
 
 
 def _rows(stream: BufferedIOBase, delimiter: str) -> Iterator[Row]:
@@ -105,10 +119,8 @@ def _rows(stream: BufferedIOBase, delimiter: str) -> Iterator[Row]:
     try:
         while True:
             ahead, lines = tee(lines)
-            reader, before = (
-                csv.reader(ahead, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t"),
-                count,
-            )
+            reader = csv.reader(ahead, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+            before = count
             try:
                 for cells in reader:
                     text = "".join(islice(lines, before + reader.line_num - count))

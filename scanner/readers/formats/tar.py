@@ -10,6 +10,7 @@ from io import BufferedIOBase, BytesIO
 from tempfile import TemporaryFile
 from typing import Any
 
+from ....core.compression import READ_ERRORS
 from .. import blocks
 from ..blocks import Block, ShardError, joined
 from ..shards import Shard
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Block]:
                         line, size, held = whole.last_line + 1, 0, []
             except ShardError as error:
                 fault = fault or ShardError(f"of its file {entry.name}: {error}")
-    except (ShardError, OSError, EOFError) as error:
+    except (ShardError, *READ_ERRORS) as error:
         fault = error
     if held:
         yield joined(held, line, media)

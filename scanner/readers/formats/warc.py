@@ -10,8 +10,7 @@ from typing import Any
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..records import Record, batched, block_of
-from ..source import Source
-from ..tail import Tail
+from ..source import Source, Tail
 
 _PAGES = ("conversion", "response", "resource")
 _TEXT_TYPES = re.compile(r"^text/|json|xml|javascript|^$")

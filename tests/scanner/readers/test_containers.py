@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+import zlib
 
 import numpy as np
 import pytest
@@ -76,6 +77,26 @@ def test_a_container_that_is_cut_anywhere_is_refused(containers, tmp_path):
             assert texts == texts_of(path)[: len(texts)], (name, size)
 
 
+@pytest.mark.parametrize("content", ["id,text\n1,a b\n2,c d", "text,source\na b,web\nc d,we", 'text\na b\n"c d "'])
+def test_a_table_that_may_end_inside_its_last_cell_is_searched_but_not_complete(tmp_path, content):
+    reading = blocks_of(write(tmp_path / "a.csv", content))
+    assert next(reading).text.tobytes().strip() == b"a bc d"
+    with pytest.raises(ShardError, match="no line end"):
+        next(reading)
+
+
+@pytest.mark.parametrize("name", ["plain.jsonl", "sharegpt.json", "rows.csv", "crawl.wet", "files.tar", "stream.arrow"])
+def test_a_small_gzip_file_that_is_cut_short_gives_the_documents_before_the_cut(containers, tmp_path, name):
+    content, packer = containers[name].read_bytes(), zlib.compressobj(wbits=31)
+    cut = packer.compress(content[: content.index(b"Text 33")]) + packer.flush(zlib.Z_SYNC_FLUSH)
+    (tmp_path / f"{name}.gz").write_bytes(cut)
+    lines = 0
+    with pytest.raises(ShardError, match="cut short"):
+        for block in blocks_of(tmp_path / f"{name}.gz"):
+            lines = block.last_line
+    assert lines == (32 if name == "stream.arrow" else 33)  # its batches have 16 rows
+
+
 @pytest.mark.parametrize(
     "name, whole, damaged",
     [
@@ -123,6 +144,8 @@ def test_limits(containers, tmp_path, monkeypatch):
         ("a.tsv", 'id\ttext\n1\t"Yes," I said\n2\t"a b\n3\tc "d" e\n', ['"Yes," I said', '"a b', 'c "d" e']),
         ("words.tsv", "text\tpos\na\tDET\ndog\tNOUN\n", ["text\tpos\na\tDET\ndog\tNOUN\n"]),
         ("a.csv", "id,text\n", []),
+        ("a.csv", 'id,text\n1,a b\n2,"c, d"', ["a b", "c, d"]),
+        ("a.csv", "text,source\r\na b,web\r\nc d,web", ["a b", "c d"]),
         ("a.json", '["a b", 1]\n["c d", 2]', ['["a b", 1]\n["c d", 2]']),
         ("a.json", " [ ]\n", []),
         ("a.json", '\ufeff["a b", "c d"]', ["a b", "c d"]),
