@@ -24,6 +24,8 @@ _BY_KEY: dict[bytes, Reader] = {rb'"eval"\s*:\s*\{': read_inspect_json, rb'"doc(
 _JSON = re.compile(rb'\W*\{\s*"\w+"\s*:')
 # Not hidden files, nor Inspect's index of a folder, which repeats the header of each log.
 _IN_FOLDER = re.compile(r"(?!\.|logs\.json$)(details_.*\.parquet|.*\.eval|.*\.jsonl?(\.\w+)?)", re.IGNORECASE)
+# Readers take a log to be as its harness writes it. These are what another content, or damage, raises in them.
+_MALFORMED = (*READ_ERRORS, pa.ArrowException, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 _SUMMARY = re.compile(r"results(.*)\.json")
 
 
@@ -46,7 +48,7 @@ def read_logs(path: Path) -> Iterator[Log]:
     for file, reader in readers.items():
         try:
             yield reader(file)
-        except (*READ_ERRORS, pa.ArrowException, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except _MALFORMED as error:
             problem = f"not as its harness writes it ({type(error).__name__}: {error}). {ADVICE}"
             raise InputError(file, None, problem) from error
 

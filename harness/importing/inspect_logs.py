@@ -27,19 +27,18 @@ def read_inspect_json(path: Path) -> Log:
 
 
 def read_inspect_archive(path: Path) -> Log:
-    if not zipfile.is_zipfile(path):
-        raise InputError(path, None, "not a whole zip archive, as Inspect's .eval files are. Copy it again.")
-    with zipfile.ZipFile(path) as archive:
-        if any(member.file_size > MAX_FILE_BYTES for member in archive.infolist()):
-            raise InputError(path, None, "holds a sample larger than the limit of 2 GiB.")
-        names = dict.fromkeys(archive.namelist())  # a sample that was retried is there twice, and the last one counts
-        try:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if any(member.file_size > MAX_FILE_BYTES for member in archive.infolist()):
+                raise InputError(path, None, "holds a sample larger than the limit of 2 GiB.")
+            names = dict.fromkeys(archive.namelist())  # a retried sample is there twice, and the last one counts
             # A run that did not end has no header yet.
             header = json_object(archive.read("header.json" if "header.json" in names else "_journal/start.json"), path)
             samples = (name for name in names if name.startswith("samples/") and name.endswith(".json"))
             return _log(path, header, (json_object(archive.read(name), path) for name in samples))
-        except zipfile.BadZipFile as error:
-            raise InputError(path, None, f"is damaged ({error}). Copy it again.") from error
+    except zipfile.BadZipFile as error:
+        problem = f"not a whole zip archive, as Inspect's .eval files are ({error}). Copy it again."
+        raise InputError(path, None, problem) from error
 
 
 def _log(path: Path, header: dict[str, Any], samples: Iterable[dict[str, Any]]) -> Log:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError
+from ...core.wording import storable
 
 
 @dataclass
@@ -31,6 +32,14 @@ class Log:
     results: list[Result]
     metrics: list[str]  # in the harness's order; with a filter, named METRIC,FILTER
     reported: Mapping[str, Any]  # the harness's own scores, by metric, where its summary is at hand
+
+    def __post_init__(self) -> None:
+        for name in (self.task, *self.metrics, *([] if self.model is None else [self.model])):
+            if not isinstance(name, str) or name != storable(name):
+                raise ValueError(f"{name!r:.40} cannot name a task, a metric or a model")
+        for result in self.results:
+            if not isinstance(result.prompt, str) or not all(type(epoch) is int for epoch in result.values):
+                raise ValueError(f"item {result.name} has no text for its prompt, or no whole number for its epoch")
 
 
 def strings(value: Any) -> Iterator[str]:

@@ -64,7 +64,7 @@ def _numpy(head: bytes) -> Header:
         is_first = np.lib.format.read_magic(stream) == (1, 0)
         read = np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
         shape, is_transposed, kind = read(stream)
-    except ValueError as error:
+    except Exception as error:  # NumPy parses it as Python, and passes on the parser's own exceptions
         raise ShardError("its NumPy header is cut short or damaged.") from error
     if is_transposed or kind.str[:2] not in ("<u", "<i"):
         raise ShardError(f"it is an array of {kind}, not of tokens row by row. Pass over it with --exclude.")

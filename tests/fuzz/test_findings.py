@@ -1,0 +1,72 @@
+"""The fuzzer's targets on its seeds, and on what it has found."""
+
+import pytest
+
+from tagleak.core import TagleakError
+from tagleak.core.folding import fold
+from tagleak.harness.decoding.generation import read_line
+from tagleak.harness.prompts import PromptFormat
+from tagleak.probes.suites.suite import builtin_suites
+from tests.fuzz import (
+    alignment,
+    answers,
+    archives,
+    copies,
+    corpora,
+    datasets,
+    generated,
+    json_kernel,
+    predictions,
+    results,
+    shapes,
+    suites,
+    tokens,
+)
+from tests.fuzz.sentence import POS, TEXT, WORDS
+
+
+@pytest.mark.parametrize(
+    "target, is_right",
+    [
+        (alignment, lambda pairs: pairs == 5),
+        (answers, lambda tasks: tasks == {"answer"}),
+        (archives, lambda texts: set(texts) == {TEXT}),
+        (copies, lambda tasks: len(tasks) == 1),
+        (corpora, lambda texts: set(texts) == {TEXT}),
+        (datasets, lambda sentences: set(sentences) == {WORDS}),
+        (generated, lambda labels: labels == list(POS)),
+        (json_kernel, lambda text: text.startswith(f"a{TEXT}")),
+        (predictions, lambda f1: f1 == 100),
+        (results, lambda credits: credits == [[1], [0]]),
+        # Folded, as the join compares them: some shapes leave punctuation on the words, or no break between sentences.
+        (shapes, lambda sentences: fold(" ".join(map(" ".join, sentences))) == fold(TEXT * 2)),
+        (suites, lambda trees: bool(trees) and all(trees)),
+        (tokens, lambda texts: texts == [TEXT] * 2),
+    ],
+    ids=lambda value: value.__name__.rpartition(".")[2].removeprefix("<lambda>") or "seeds",
+)
+def test_what_the_seeds_hold_is_read(target, is_right, tmp_path):
+    read = {seed: target.check(seed, tmp_path) for seed in target.seeds()}
+    assert read and {seed: result for seed, result in read.items() if not is_right(result)} == {}
+
+
+def test_a_suite_with_a_cycle_is_refused(tmp_path):
+    with pytest.raises(TagleakError, match="not a tree"):
+        suites.check(builtin_suites()["mask-npz"].replace('"4 3 4 ', '"4 3 2 ').encode(), tmp_path)
+
+
+@pytest.mark.parametrize("word", [" a", "a  b", "a\tb", "\xa0a", "a ", "1\u202f000"])
+@pytest.mark.parametrize("prompt", [PromptFormat(), PromptFormat(" ")])
+def test_a_word_with_white_space_in_it_is_no_format_error(word, prompt):
+    line = prompt.line([word, word], ["X", "NUM"]).strip()
+    assert read_line(line, [word, word], ["X", "NUM"], prompt) == (["X", "NUM"], None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a = " + "[" * 5000, "a = " + "1" * 5000, builtin_suites()["mask-npz"].replace('"4 3 ', '"' + "4" * 5000 + " ")],
+    ids=["deep", "long number", "long head"],
+)
+def test_a_suite_past_pythons_own_limits_is_refused(text, tmp_path):
+    with pytest.raises(TagleakError, match=r"suite\.toml"):
+        suites.check(text.encode(), tmp_path)
