@@ -1,4 +1,4 @@
-"""What sort of document a label stands in. `docs/scanning.md` states these rules for users."""
+"""What sort of document a label stands in. `docs/labels.md` states these rules for users."""
 
 import re
 from collections.abc import Sequence

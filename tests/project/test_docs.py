@@ -1,10 +1,12 @@
-"""The manual's commands work: `sh` blocks run as they stand, after the demo."""
+"""The manual's commands work. `sh` blocks run as they stand in the demo's folder, and print what the manual shows."""
 
 import importlib
 import inspect
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import click
@@ -20,6 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 CODE = "\n".join(re.findall(r"```.*?```|`[^`]+`", MANUAL, re.DOTALL))
+EXAMPLE = re.compile(r"^```sh\n(.*?)^```(?:\n\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 
 
 def blocks(page, language):
@@ -32,15 +35,41 @@ def commands(page, language):
     return [shlex.split(line.partition(" | ")[0], comments=True)[1:] for line in lines if line.startswith("tagleak ")]
 
 
-def leaves(command, path=()):
-    if not isinstance(command, click.Group):
-        return [(path, command)]
+def run_block(block, monkeypatch):
+    """All that a block prints. tagleak runs in this process, which saves its start-up."""
+    printed = ""
+    for line in block.replace("\\\n", " ").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "export":
+            monkeypatch.setenv(*arguments[0].split("="))
+        elif program == "tagleak":
+            redirected = arguments[-2:-1] == [">"]
+            result = CliRunner().invoke(main, arguments[:-2] if redirected else arguments)
+            assert result.exit_code == 0, (line, result.output)
+            if redirected:
+                Path(arguments[-1]).write_text(result.stdout)
+            printed += result.stderr if redirected else result.output
+        else:
+            line = re.sub("^python", shlex.quote(sys.executable), line)
+            printed += subprocess.run(line, shell=True, check=True, capture_output=True, text=True).stdout
+    return printed
+
+
+def missing_lines(shown, printed):
+    """The lines of the manual that were not printed. `…` stands for any text."""
+    patterns = {line: ".*".join(map(re.escape, line.split("…"))) for line in shown.splitlines()}
+    return [line for line, pattern in patterns.items() if not re.search(f"^{pattern} *$", printed, re.MULTILINE)]
+
+
+def tree(command, path=()):
+    """A command and all those under it, each with the words that lead to it."""
     context = click.Context(command)
-    return [
-        leaf
-        for name in command.list_commands(context)
-        for leaf in leaves(command.get_command(context, name), (*path, name))
-    ]
+    names = command.list_commands(context) if isinstance(command, click.Group) else []
+    return [(path, command), *(one for name in names for one in tree(command.get_command(context, name), (*path, name)))]
+
+
+def leaves(command):
+    return [(path, one) for path, one in tree(command) if not isinstance(one, click.Group)]
 
 
 @pytest.fixture(scope="module")
@@ -69,12 +98,9 @@ def test_examples_run(page, demo, tmp_path, monkeypatch):
     monkeypatch.chdir(demo)
     shutil.copy("tagleak.duckdb", tmp_path)  # its shards are known by their absolute paths, so the folder must stay
     try:
-        for arguments in commands(page, "sh"):
-            redirected = arguments[-2:-1] == [">"]
-            result = CliRunner().invoke(main, arguments[:-2] if redirected else arguments)
-            if redirected:
-                Path(arguments[-1]).write_text(result.stdout)
-            assert result.exit_code == 0, (arguments, result.output)
+        for block, shown in EXAMPLE.findall(page.read_text()):
+            printed = run_block(block, monkeypatch)
+            assert missing_lines(shown, printed) == [], f"{block}prints:\n{printed}"
     finally:
         shutil.copy(tmp_path / "tagleak.duckdb", demo)
 
@@ -87,10 +113,22 @@ def test_the_python_example_runs(demo, tmp_path, monkeypatch):
 
 def test_other_examples_use_real_commands_and_flags():
     known = dict(leaves(main))
-    for arguments in (arguments for page in PAGES for arguments in commands(page, "console")):
+    for arguments in (arguments for page in PAGES for arguments in commands(page, "(?:console|bash)")):
         command = known.get(tuple(arguments[:2])) or known[tuple(arguments[:1])]
         flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
         assert {word.partition("=")[0] for word in arguments if re.match("--?[a-z]", word)} <= flags, arguments
+
+
+def test_each_help_has_an_example_that_parses(demo, monkeypatch):
+    monkeypatch.chdir(demo)  # where the files that the examples name are
+    known = dict(leaves(main))
+    for path, _ in tree(main):
+        shown = CliRunner().invoke(main, [*path, "--help"]).output
+        examples = [shlex.split(line) for line in re.findall(r"^ +(?:echo .* \| )?tagleak (?!\[)(.*)", shown, re.MULTILINE)]
+        assert any(tuple(words[: len(path)]) == path for words in examples), f"tagleak {' '.join(path)} has no example"
+        for words in examples:
+            depth = 2 if tuple(words[:2]) in known else 1
+            known[tuple(words[:depth])].make_context(" ".join(words[:depth]), words[depth:])
 
 
 def test_everything_public_is_documented():
@@ -112,7 +150,13 @@ def test_the_python_page_lists_exactly_the_public_interface():
         assert all(function.__doc__ for function in functions)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name, anchor)
