@@ -18,7 +18,7 @@ _common = together(
     click.argument("name"),
     click.option("-o", "--output", "folder", metavar="DIR", required=True, help="The folder to write."),
     click.option(
-        "--level", type=click.Choice(LEVELS), default="text", show_default=True, help="This level and stronger ones."
+        "--level", type=click.Choice(LEVELS), default="text", show_default=True, help="The weakest leak to remove."
     ),
     click.option(
         "--split",
@@ -35,7 +35,13 @@ _common = together(
 
 @click.group("clean")
 def command() -> None:
-    """Write a dataset or a corpus without its leaks."""
+    """Write a dataset or a corpus without its leaks.
+
+    \b
+    Examples:
+      tagleak clean dataset quiz -o quiz-clean
+      tagleak clean corpus default -o corpus-clean
+    """
 
 
 @command.command()
@@ -43,9 +49,13 @@ def command() -> None:
 @click.option("--corpus", help="Count only the leaks in this corpus.  [default: in any]")
 @format_option
 def dataset(store: Store, output_format: str, **options: Any) -> None:
-    """Write a dataset without its exposed sentences, in its own format.
+    """Copy a dataset without what leaked.
 
-    Example: tagleak clean dataset gsm8k -o gsm8k-clean
+    NAME is a dataset that a scan has searched for. Each file keeps its format.
+
+    \b
+    Example:
+      tagleak clean dataset quiz -o quiz-clean
     """
     print_rows(clean_dataset(store, **options), output_format)
 
@@ -58,9 +68,13 @@ def dataset(store: Store, output_format: str, **options: Any) -> None:
 @click.option("--id-field", help="Put this field of each dropped document in the list.")
 @click.option("--workers", type=int, metavar="N", help="Cores to use.  [default: all]")
 def corpus(store: Store, **options: Any) -> None:
-    """Write a corpus's shards without the documents that leak, and a list of those.
+    """Copy a corpus without the documents that leak.
 
-    Example: tagleak clean corpus pile -o pile-clean
+    NAME is a corpus that was scanned to its end. Each shard keeps its format, and a list names what was dropped.
+
+    \b
+    Example:
+      tagleak clean corpus default -o corpus-clean
     """
     dropped = counted(len(clean_corpus(store, **options)), "document")
     verb = "Listed" if options["list_only"] else "Dropped"

@@ -12,7 +12,12 @@ from .output import print_rows, say
 
 @click.group("corpus")
 def command() -> None:
-    """List, prune and remove corpora, and print their documents."""
+    """List, prune and remove corpora, or print a document.
+
+    \b
+    Example:
+      tagleak corpus list
+    """
 
 
 @command.command("list")
@@ -21,7 +26,9 @@ def command() -> None:
 def list_(store: Store, output_format: str) -> None:
     """List the corpora, and how much of each was read.
 
-    Example: tagleak corpus list
+    \b
+    Example:
+      tagleak corpus list
     """
     store.require()
     print_rows(list_corpora(store), output_format)
@@ -31,9 +38,13 @@ def list_(store: Store, output_format: str) -> None:
 @click.argument("name")
 @db_option
 def remove(store: Store, name: str) -> None:
-    """Forget a corpus and all that was found in it. Its files are not touched.
+    """Forget a corpus and all that was found in it.
 
-    Example: tagleak corpus remove pile
+    Its files are not touched.
+
+    \b
+    Example:
+      tagleak corpus remove default
     """
     remove_corpus(store, name)
     say(f"Removed {name}.")
@@ -46,7 +57,9 @@ def remove(store: Store, name: str) -> None:
 def prune(store: Store, name: str, paths: tuple[str, ...]) -> None:
     """Forget the shards whose files are gone, as after a move.
 
-    Example: tagleak corpus prune pile
+    \b
+    Example:
+      tagleak corpus prune default
     """
     pruned = prune_corpus(store, name, paths)
     say(f"Forgot {counted(len(pruned), 'shard')} of {name}" + (f", such as {pruned[0]}" if pruned else "."))
@@ -58,9 +71,13 @@ def prune(store: Store, name: str, paths: tuple[str, ...]) -> None:
 @click.argument("line", type=click.IntRange(min=1))
 @db_option
 def show(store: Store, name: str, shard: str, line: int) -> None:
-    """Print a document, with its matches marked. SHARD is a path or a name, and LINE counts from 1.
+    """Print a document, with its matches marked.
 
-    Example: tagleak corpus show pile 03.jsonl.zst 1651
+    NAME is the corpus. SHARD is the path of one of its files, or the end of that path. LINE counts from 1.
+
+    \b
+    Example:
+      tagleak corpus show default 00.jsonl.zst 14
     """
     document = corpus_document(store, name, shard, line)
     say(f"{document.shard}, line {line}")

@@ -30,7 +30,12 @@ def _print_splits(store: Store, names: list[str] | None, output_format: str) -> 
 
 @click.group("data")
 def command() -> None:
-    """Add, fetch, list and remove datasets."""
+    """Add, fetch, list and remove datasets.
+
+    \b
+    Example:
+      tagleak data add quiz
+    """
 
 
 @command.command()
@@ -66,13 +71,15 @@ def add(
     output_format: str,
     **others: Any,
 ) -> None:
-    """Add the tagging dataset or question benchmark in a folder or in files, and join it with earlier scans.
+    """Add a benchmark from a folder or from files.
+
+    It may be a question benchmark or a tagging dataset. Its format and fields are recognised, and the options are for
+    files where that fails. Scan again afterwards, to search for it.
 
     \b
     Examples:
-      tagleak data add gsm8k/
-      tagleak data add exam.csv --question-field Q --choices-field Options --answer-field Key
-      tagleak data add my.txt --split test --word-column 2 --label-column ner=3
+      tagleak data add quiz sample
+      tagleak data add quiz --name exam --question-field question --answer-field answer
     """
     settings = DatasetSettings(
         word_column=_column(word_column) if word_column else None,
@@ -89,7 +96,7 @@ def add(
 @format_option
 @db_option
 def fetch(store: Store, name: str, release: str, output_format: str) -> None:
-    """Download a Universal Dependencies treebank, such as UD_English-EWT, and add it.
+    """Download and add a Universal Dependencies treebank.
 
     \b
     Example:
@@ -115,11 +122,13 @@ def list_(store: Store, output_format: str) -> None:
 @click.argument("name")
 @db_option
 def remove(store: Store, name: str) -> None:
-    """Remove a dataset and its matches. Its files, experiments and probes stay.
+    """Remove a dataset and its matches.
+
+    Its files are not touched. Its experiments are hidden until you add the same content again.
 
     \b
     Example:
-      tagleak data remove gsm8k
+      tagleak data remove quiz
     """
     remove_dataset(store, name)
     say(f"Removed {name}.")

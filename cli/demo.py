@@ -15,9 +15,13 @@ from .output import print_rows, say
 @click.option("--db", type=click.Path(dir_okay=False), help="The database.  [default: DIR/tagleak.duckdb]")
 @debug_option
 def command(folder: Path, with_model: bool, db: str | None) -> None:
-    """Run the main job on a sample treebank, a quiz and a corpus with planted leaks.
+    """Audit two small benchmarks, to show how it works.
 
-    Example: tagleak demo my-demo
+    It writes a treebank, a quiz, a corpus with planted leaks and a report into DIR, which is tagleak-demo by default.
+
+    \b
+    Example:
+      tagleak demo my-demo --no-model
     """
     from ..demo import run_demo
 

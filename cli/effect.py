@@ -32,12 +32,12 @@ _FIGURES = "level sentences documents score gap gap_low gap_high detectable note
 def command(store: Store, model: str, corpus: str, reference: str | None, by_subject: bool, output_format: str) -> None:
     """Measure what a leak did to a model's scores.
 
-    Gives each experiment's score at each level of exposure. The score of the level `unexposed` is the clean score.
-    The gap is how much better exposed sentences or items score than others of the same difficulty, with a 95% interval.
+    Gives each experiment's score at each level of exposure. The score of the level `unexposed` is the clean score. The
+    gap is how much better exposed sentences or items score than others of the same difficulty, with a 95% interval.
 
     \b
     Example:
-      tagleak effect --model EleutherAI/pythia-70m --corpus pile
+      tagleak effect --model made-up-model --corpus default
     """
     from ..harness.effect import measure_effect
 

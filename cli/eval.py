@@ -14,7 +14,7 @@ from .output import print_rows
 
 @click.command("eval")
 @click.option("--model", "models", multiple=True, required=True, help=MODEL_HELP)
-@click.option("-k", "ks", type=int, multiple=True, default=[10], show_default=True, help="Demonstrations.")
+@click.option("-k", "ks", type=int, multiple=True, default=[10], show_default=True, help="Examples in the prompt.")
 @click.option("--label-set", "label_sets", multiple=True, default=["original"], show_default=True, help=LABEL_SET_HELP)
 @prompt_options
 @click.option("--split", default="test", show_default=True, help="The split to tag.")
@@ -47,9 +47,15 @@ def command(
     dry_run: bool,
     **options: Any,
 ) -> None:
-    """Tag a dataset by prompting a model, store every prediction, and print the scores.
+    """Evaluate a language model as a tagger.
 
-    Repeat --model, -k or --label-set to run every combination. A run that was interrupted goes on where it stopped.
+    It prompts the model to tag a dataset, stores every prediction, and prints the scores. Repeat --model, -k or
+    --label-set to run every combination. A run that was interrupted goes on where it stopped.
+
+    \b
+    Examples:
+      tagleak eval --model EleutherAI/gpt-neo-125m --dataset sample --task pos -k 5 --limit 10
+      tagleak eval --model word-majority --dataset sample --task ner
     """
     from ..harness.experiment.evaluation import evaluate_grid
     from ..harness.experiment.preview import estimate_cost, first_prompt

@@ -14,16 +14,23 @@ from .options import db_option
 @click.command("export")
 @click.argument("experiment", default="")
 @click.option("--run", default=0, show_default=True, help="The run, from 0.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.  [default: standard output]",
+)
 @db_option
 def command(store: Store, experiment: str, run: int, output: Path | None) -> None:
-    """Write an experiment's predictions as a CoNLL file: word, gold label, predicted label.
+    """Write a tagger's predictions as a CoNLL file.
 
-    EXPERIMENT is the id that eval printed, or its start. It may be left out when the database holds only one.
+    Each line has a word, its gold label and its predicted label. EXPERIMENT is the id that eval printed, or its start.
+    It may be left out when the database holds only one.
 
     \b
-    Example:
-      tagleak export 3f2a --run 1 -o predictions.txt
+    Examples:
+      tagleak eval --model majority --dataset sample --task pos --limit 30
+      tagleak export 791b -o predictions.conll
     """
     from ..harness import export_predictions
 

@@ -34,14 +34,14 @@ _COUNTS = "tagset label occurrences tab_delimited"
 @format_option
 @db_option
 def command(store: Store, output_format: str, text: str | None, **options: Any) -> None:
-    """Search an infini-gram index for every added dataset, with no corpus on disk.
+    """Search an infini-gram index, with no corpus on disk.
 
-    INDEX is a folder, or the name of a hosted index, whose server is sent parts of the items. An index can miss a
-    copy, so what is not found is unchecked, never clean. Running it again does only what is missing.
+    INDEX is a folder, or the name of a hosted index. A hosted index's server is sent parts of the items. An index can
+    miss a copy, so what is not found is unchecked, never clean. Running it again does only what is missing.
 
     \b
     Example:
-      tagleak lookup v4_piletrain_llama --dataset gsm8k --corpus pile
+      tagleak lookup v4_piletrain_llama --dataset quiz --corpus pile
     """
     if text is None:
         _print_result(lookup(store, LookupSettings(**options)), output_format, options["labels_only"])

@@ -69,7 +69,16 @@ def _explained(error: BaseException) -> tuple[str, int]:
 @click.option("--debug", is_flag=True, help="Show a traceback with an error.")
 @click.pass_context
 def main(ctx: click.Context, debug: bool) -> None:
-    """Did a benchmark leak into a model's training data, and what did that do to the score?"""
+    """Did a benchmark leak into a model's training data, and what did that do to the score?
+
+    Run `tagleak demo` first. The examples in each command's --help use the files in the folder that it makes.
+
+    \b
+    Examples:
+      tagleak data add quiz
+      tagleak scan corpus
+      tagleak report -o report.html
+    """
     ctx.meta["debug"] = debug
     gc.set_threshold(200_000)  # sentences are millions of small objects with no cycles to look for
     atexit.register(gc.freeze)  # nor need Python look through them as it ends

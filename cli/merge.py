@@ -13,9 +13,13 @@ from .output import print_rows
 @format_option
 @db_option
 def command(store: Store, databases: tuple[str, ...], output_format: str) -> None:
-    """Add other databases' scans, datasets, experiments and probes to this one.
+    """Add the results of other databases to this one.
 
-    Example: tagleak merge parts/*.duckdb --db whole.duckdb
+    It takes their scans, datasets, reviews, experiments and probes. Use it to join the parts of `scan --part`.
+
+    \b
+    Example:
+      tagleak merge tagleak.duckdb --db whole.duckdb
     """
     merge(store, databases)
     print_rows(list_corpora(store), output_format)

@@ -33,14 +33,14 @@ _SMALL = 0.05
 @format_option
 @db_option
 def command(store: Store, output_format: str, model: str, revision: str | None, **options: Any) -> None:
-    """Test whether a model saw a benchmark's file, with no corpus.
+    """Test whether a model saw a benchmark's file.
 
-    A model that was trained on the file prefers its published order of items to shuffles of it, and gets a small
-    p-value. A large p-value is no proof of a clean model.
+    This needs no corpus. A model that was trained on the file prefers its published order of items to shuffles of it,
+    and gets a small p-value. A large p-value is no proof of a clean model.
 
     \b
     Example:
-      tagleak order-test --model EleutherAI/pythia-70m --dataset gsm8k --reference gpt2
+      tagleak order-test --model distilbert/distilgpt2 --dataset quiz --permutations 2
     """
     from ..harness.order_test import OrderTestSettings, order_test
     from ..models import ModelSpec

@@ -10,6 +10,11 @@ def command() -> None:
     """Test whether a model uses the syntax that it encodes.
 
     Train probes on a treebank first; then intervene or inject edits the model's vectors through them.
+
+    \b
+    Examples:
+      tagleak probe suites
+      tagleak probe train --model distilbert/distilbert-base-cased-distilled-squad --dataset sample
     """
 
 

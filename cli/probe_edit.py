@@ -56,7 +56,14 @@ def _settings(
 @model_option
 @editing_options
 def intervene(store: Store, model: ModelSpec, suites: tuple[str, ...], output_format: str, **flags: Any) -> None:
-    """Edit ambiguous sentences to each of their parses, and measure the effect on the output."""
+    """Measure how far a model's output follows a parse.
+
+    It edits the vectors of ambiguous sentences toward each of their parses. Run `probe train` first.
+
+    \b
+    Example:
+      tagleak probe intervene --model distilbert/distilbert-base-cased-distilled-squad --limit 2
+    """
     from ..probes import intervene as run
 
     columns = (
@@ -78,7 +85,14 @@ def inject(
     output_format: str,
     **flags: Any,
 ) -> None:
-    """Score a task before and after the correct parse is injected, with distance probes unless --kind says."""
+    """Score a task before and after the right parse is injected.
+
+    Run `probe train` first. It uses the distance probes, unless you give --kind.
+
+    \b
+    Example:
+      tagleak probe inject --model distilbert/distilbert-base-cased-distilled-squad --limit 2
+    """
     from ..probes import inject as run
 
     rows = run(store, model, suites, *_settings(**flags), validation_limit=validation_limit)

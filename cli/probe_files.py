@@ -15,7 +15,13 @@ from .probe_options import cache_option
 @format_option
 @db_option
 def suites(suite: str | None, prompts: bool, output_format: str, **_: object) -> None:
-    """List the suites, print a built-in one to copy, or check a suite file."""
+    """List the suites, print one to copy, or check a file.
+
+    \b
+    Examples:
+      tagleak probe suites
+      tagleak probe suites mask-npz --prompts
+    """
     from ..probes.suites.suite import builtin_suites, load_suite
 
     builtin = builtin_suites()
@@ -36,7 +42,12 @@ def suites(suite: str | None, prompts: bool, output_format: str, **_: object) ->
 @format_option
 @db_option
 def cache(clear: bool, cache: Path | None, output_format: str, **_: object) -> None:
-    """Show where word vectors are kept and how much space they take, or clear them."""
+    """Show or clear the cache of word vectors.
+
+    \b
+    Example:
+      tagleak probe cache
+    """
     from ..probes.training.cache import VectorCache
 
     vectors = VectorCache(cache)

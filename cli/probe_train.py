@@ -55,7 +55,14 @@ def _layers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> t
 def train(
     store: Store, model: ModelSpec, dataset: str, cache: Path | None, output_format: str, **settings: Any
 ) -> None:
-    """Train a probe for each kind, layer, dropout rate and seed, and score it."""
+    """Train probes on a treebank, and score them.
+
+    It trains one for each kind, layer, dropout rate and seed.
+
+    \b
+    Example:
+      tagleak probe train --model distilbert/distilbert-base-cased-distilled-squad --dataset sample --epochs 5
+    """
     from ..probes import Sweep, train_probes
 
     columns = (
@@ -75,7 +82,14 @@ def train(
 @format_option
 @db_option
 def redundancy(store: Store, model: ModelSpec, dataset: str, output_format: str, **settings: Any) -> None:
-    """Test whether both halves of a layer hold the same information on word depth."""
+    """Test whether a layer holds its syntax twice.
+
+    It asks whether both halves of the layer hold the same information on the depth of words in their tree.
+
+    \b
+    Example:
+      tagleak probe redundancy --model distilbert/distilbert-base-cased-distilled-squad --dataset sample
+    """
     from ..probes import measure_redundancy
 
     columns = "layer whole first_half second_half excess excess_low excess_high control_excess seeds redundant"

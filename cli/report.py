@@ -17,15 +17,22 @@ from .output import say
 @click.option("--model", "models", multiple=True, help="Report on this model.  [default: all]")
 @click.option("--export", metavar="DIR", help="Also write a LaTeX appendix, CSV files, and each table and plot here.")
 @click.option(
-    "--plot-format", type=click.Choice(["svg", "pdf"]), default="svg", show_default=True, help="For --export."
+    "--plot-format",
+    type=click.Choice(["svg", "pdf"]),
+    default="svg",
+    show_default=True,
+    help="The exported plots' format.",
 )
 @db_option
 def command(store: Store, output: str, **options: Any) -> None:
-    """Write a report of what leaked, its evidence, and what it did to the scores.
+    """Write a report of the leaks and their effect.
+
+    It says what leaked, shows the evidence, and gives each score with and without the leak.
 
     \b
-    Example:
-      tagleak report --split test --corpus pile --export paper
+    Examples:
+      tagleak report -o report.html
+      tagleak report --dataset quiz --split test --export paper
     """
     from ..reports import write_report
 

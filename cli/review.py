@@ -14,15 +14,20 @@ from .output import print_rows
 
 @click.command("review")
 @click.option("--label", help="The label whose hits to judge.  [default: all labels together]")
-@click.option("--sample", "size", default=100, show_default=True, metavar="N", help="How many hits.")
-@click.option("--seed", default=0, show_default=True, help="Which sample.")
+@click.option("--sample", "size", default=100, show_default=True, metavar="N", help="The number of hits to judge.")
+@click.option("--seed", default=0, show_default=True, help="Decides which hits are drawn.")
 @click.option("--corpus", help="The corpus, if there are several.")
 @format_option
 @db_option
 def command(store: Store, label: str | None, size: int, seed: int, corpus: str | None, output_format: str) -> None:
-    """Judge a sample of hits, with one key each: is the string used as a linguistic label?
+    """Judge by eye whether hits are linguistic labels.
 
-    Each verdict is stored at once, so you can stop, and go on later.
+    A hit is a place where a scan met a string such as NOUN. You answer for each with one key. Each verdict is stored at
+    once, so you can stop, and go on later.
+
+    \b
+    Example:
+      tagleak review --label B-PER --sample 10
     """
     sample = review_sample(store, corpus, label, size, seed)
     index = next((index for index, hit in enumerate(sample) if hit["relevant"] is None), len(sample))

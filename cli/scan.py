@@ -32,7 +32,9 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
 @click.option("--corpus", default="default", show_default=True, help="The corpus that the shards belong to.")
 @click.option("--dataset", "datasets", multiple=True, help="A dataset's name, or a path to add first.")
 @click.option("--tagset", "tagsets", multiple=True, help="upos, conll2003, conll2000 or a file.  [default: all three]")
-@click.option("--labels-only", is_flag=True, help="Count labels, and search no plain text.")
+@click.option(
+    "--labels-only", is_flag=True, help="Only count labels and rebuild annotated sentences. It clears nothing."
+)
 @click.option("--exclude", metavar="GLOB", multiple=True, help="Pass over the files that match.")
 @click.option("--layout", type=click.Choice(LAYOUTS), help="How the shards hold documents.  [default: recognised]")
 @click.option("--text-field", multiple=True, help="A field with text. Repeat it for several.  [default: recognised]")
@@ -49,12 +51,15 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
 @format_option
 @db_option
 def command(store: Store, output_format: str, **options: Any) -> None:
-    """Search a corpus for labels and for every added dataset.
+    """Search a corpus for every added dataset.
 
-    SHARDS are files, folders, globs or URLs. Running it again does only what is missing. With no SHARDS, the corpus's
-    shards are read with their stored settings.
+    SHARDS are files, folders, globs or URLs. The scan also counts tagging labels. Running it again does only what is
+    missing. With no SHARDS, it reads the shards that the corpus already has, with their stored settings.
 
-    Example: tagleak scan pile/train --corpus pile --dataset UD_English-EWT
+    \b
+    Examples:
+      tagleak scan corpus --corpus web --dataset quiz
+      tagleak scan --corpus web
     """
     result = scan(store, ScanSettings(**options))
     _print_summary(result, output_format)

@@ -31,18 +31,17 @@ def command(
     split: str | None,
     output_format: str,
 ) -> None:
-    """Import another harness's results, or score a tagger's CoNLL file.
+    """Import a harness's results, or score a CoNLL file.
 
     RESULTS is a file or a run's folder from lm-evaluation-harness (--log_samples), lighteval (--save-details) or
     Inspect. Each result is joined to the dataset's item by its question and choices.
 
-    Or it is a CoNLL file with words first, and the gold and the predicted label last, which is scored as conlleval
-    does. With --dataset and --model it is stored as an experiment, and then it needs no gold column.
+    Or it is a tagger's CoNLL file with words first, and the gold and the predicted label last, which is scored as
+    conlleval does. With --dataset and --model it is stored as an experiment, and then it needs no gold column.
 
     \b
-    Examples:
-      tagleak score lm-eval-output/ --dataset gsm8k --filter flexible-extract
-      tagleak score predictions.txt
+    Example:
+      tagleak score made-up-results --dataset quiz
     """
     from ..harness import import_predictions, import_results, score_file
     from ..harness.importing.finding import holds_results

@@ -23,9 +23,13 @@ from .output import print_rows, say
 @format_option
 @db_option
 def command(store: Store, dataset: str, split: str, position: int, context: int | None, output_format: str) -> None:
-    """Print one sentence or item of a dataset, and where it was found. Positions count from 0.
+    """Print a sentence or item, and where it was found.
 
-    Example: tagleak show gsm8k test 12 --context 200
+    POSITION is its place in the split, counted from 0.
+
+    \b
+    Example:
+      tagleak show quiz test 0 --context 80
     """
     evidence = sentence_evidence(store, dataset, split, position, context)
     if output_format != "table":

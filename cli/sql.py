@@ -20,6 +20,12 @@ def command(store: Store, query: str | None, pairs: tuple[str, ...], output_form
     """Run read-only SQL or a named query.
 
     QUERY is SQL, the name of a view or a named query, or - for standard input. Without it, the names are listed.
+
+    \b
+    Examples:
+      tagleak sql leakage
+      tagleak sql "SELECT position, level FROM exposure WHERE dataset = 'quiz'"
+      tagleak sql evidence -p dataset=quiz --format csv
     """
     if query is None:
         listing = [

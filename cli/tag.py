@@ -16,7 +16,7 @@ from .output import print_rows
 @click.command("tag")
 @click.argument("file", default="-", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @click.option("--model", "name", required=True, help=MODEL_HELP)
-@click.option("-k", "demonstrations", default=10, show_default=True, help="Demonstrations.")
+@click.option("-k", "demonstrations", default=10, show_default=True, help="Examples in the prompt.")
 @click.option("--label-set", default="original", show_default=True, help=LABEL_SET_HELP)
 @prompt_options
 @click.option("--pre-split", is_flag=True, help="Split words at spaces only, and leave punctuation where it is.")
@@ -40,9 +40,14 @@ def command(
     output_format: str,
     **options: Any,
 ) -> None:
-    """Tag your own text, a sentence a line, from FILE or standard input.
+    """Tag your own text with a language model.
 
-    The dataset gives the tagset and the demonstrations. Nothing is stored.
+    FILE, or else standard input, has one sentence on each line. The dataset gives the labels and the demonstrations.
+    Nothing is stored.
+
+    \b
+    Example:
+      echo "It rains." | tagleak tag --model EleutherAI/gpt-neo-125m --dataset sample --task pos
     """
     from ..harness import tag_text
     from ..harness.importing.conll import conll_lines

@@ -65,7 +65,10 @@ def tree(command, path=()):
     """A command and all those under it, each with the words that lead to it."""
     context = click.Context(command)
     names = command.list_commands(context) if isinstance(command, click.Group) else []
-    return [(path, command), *(one for name in names for one in tree(command.get_command(context, name), (*path, name)))]
+    return [
+        (path, command),
+        *(one for name in names for one in tree(command.get_command(context, name), (*path, name))),
+    ]
 
 
 def leaves(command):
@@ -124,7 +127,9 @@ def test_each_help_has_an_example_that_parses(demo, monkeypatch):
     known = dict(leaves(main))
     for path, _ in tree(main):
         shown = CliRunner().invoke(main, [*path, "--help"]).output
-        examples = [shlex.split(line) for line in re.findall(r"^ +(?:echo .* \| )?tagleak (?!\[)(.*)", shown, re.MULTILINE)]
+        examples = [
+            shlex.split(line) for line in re.findall(r"^ +(?:echo .* \| )?tagleak (?!\[)(.*)", shown, re.MULTILINE)
+        ]
         assert any(tuple(words[: len(path)]) == path for words in examples), f"tagleak {' '.join(path)} has no example"
         for words in examples:
             depth = 2 if tuple(words[:2]) in known else 1

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from tagleak.core import add_datasets
 from tagleak.probes.training import network
 from tests.corpora import conllu, write, write_shard
 from tests.probes.conftest import build
 from tests.project.test_docs import PAGES, commands
 
 MODELS = {"squad": "bert-qa", "bert-base": "bert-masked", "mnli": "bart-nli", "EleutherAI": "gptneo-causal"}
+MODELS["distilgpt2"] = MODELS["EleutherAI"]
 # The last of a repeated flag counts.
 SMALLER = {
     "eval": "--limit 2 --runs 2",
@@ -33,14 +33,15 @@ def runnable(page):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, treebank, sample):
     folder = tmp_path_factory.mktemp("examples")
-    for name in MODELS.values():
+    for name in set(MODELS.values()):
         for part in build(name, layers=6):
             part.save_pretrained(folder / name)
-    for name in ("UD_English-EWT", "UD_English-GUM", "conll2003", "conll2000"):
+    for name in ("sample", "UD_English-EWT", "UD_English-GUM", "conll2003", "conll2000"):
         shutil.copytree(treebank, folder / name)
+    shutil.copytree(treebank.with_name("quiz"), folder / "quiz")
     for path in folder.glob("UD_*/*.conllu"):  # as the real ones, these have one task
         path.write_text(re.sub(r"Chunk=|NER=", "Other=", path.read_text()))
-    for shard in ("pile/train/00.jsonl.zst", "pile/00.jsonl.zst"):
+    for shard in ("pile/train/00.jsonl.zst", "corpus/00.jsonl.zst"):
         write_shard(folder / shard, [conllu(sample[:9]), "B-PER"])
     for task in ("pos", "ner", "chunk"):
         write(folder / "data_indices" / f"{task}-test-eval-indices.txt", "0\n1\n")
@@ -67,9 +68,8 @@ def test_examples_run_on_stand_ins(page, folder, cli, store, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("TAGLEAK_CACHE", "vectors")
     monkeypatch.setitem(network.WIDTHS, "mlp", (16, 16))
-    if page.name in ("README.md", "scanning.md"):  # what a skipped command or an earlier block has done
-        add_datasets(store, "UD_English-EWT")
-        cli("scan", "pile/train", "--corpus", "pile")
+    if page.name == "labels.md":  # what the demo has done
+        cli("scan", "corpus")
     for words in runnable(page):
         words = [next((name for sign, name in MODELS.items() if sign in word), word) for word in words]
         if words[0] == "export":
