@@ -1,7 +1,5 @@
 """The entry point: finds the subcommand, and turns errors into a message and an exit status."""
 
-import atexit
-import gc
 import importlib
 import logging
 import os
@@ -80,8 +78,6 @@ def main(ctx: click.Context, debug: bool) -> None:
       tagleak report -o report.html
     """
     ctx.meta["debug"] = debug
-    gc.set_threshold(200_000)  # sentences are millions of small objects with no cycles to look for
-    atexit.register(gc.freeze)  # nor need Python look through them as it ends
     logger = logging.getLogger("tagleak")
     logger.handlers = [_Messages()]
     logger.setLevel(logging.INFO)
