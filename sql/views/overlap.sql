@@ -8,19 +8,10 @@
 -- end: The character after the copy's last. NULL until a scan of release 1.0 is run again.
 -- step: The training step at which a model met the copy's end. NULL unless the corpus is in training order.
 SELECT
-    s.corpus, d.name AS dataset, m.split, m.position, s.path AS shard, m.line, doc.subset,
-    CASE WHEN m.similarity = 1 THEN 'exact' ELSE 'near' END AS method,
-    m.similarity,
-    ['text', 'annotated', 'labelled'][m.strength] AS level,
-    doc.record_id, doc.text_hash, m.start, m."end",
-    [part.step FOR part IN doc.steps IF part.start < coalesce(m."end", m.start + 1)][-1] AS step
-FROM (
-    SELECT
-        shard_id, line, dataset_id, split, position, max(strength) AS strength, max(similarity) AS similarity,
-        min(start) AS start, min("end") AS "end"
-    FROM private.matches
-    GROUP BY ALL
-) AS m
-JOIN private.datasets AS d USING (dataset_id)
-JOIN private.shards AS s USING (shard_id)
-JOIN private.documents AS doc USING (shard_id, line)
+    corpus, dataset, split, position, shard, line, subset,
+    CASE WHEN max(similarity) = 1 THEN 'exact' ELSE 'near' END AS method,
+    max(similarity) AS similarity,
+    ['text', 'annotated', 'labelled'][max(strength)] AS level,
+    record_id, text_hash, min(start) AS start, min("end") AS "end", min(step) AS step
+FROM private.matches
+GROUP BY corpus, dataset, split, position, shard, line, subset, record_id, text_hash
