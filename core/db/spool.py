@@ -2,13 +2,16 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
 from ..files import replacing
+
+_BATCH_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,29 @@ class Change:
             table = pa.ipc.open_stream(source).read_all()
             named.append((table.schema.metadata[b"name"].decode(), table))
         return cls(named[0][0], dict(named[1:]))
+
+    @cached_property
+    def _shards(self) -> set[int]:
+        return set(self.tables["advances"]["shard_id"].to_pylist())
+
+    @cached_property
+    def _bytes(self) -> int:
+        return sum(table.nbytes for table in self.tables.values())
+
+    def fits(self, batch: Sequence["Change"]) -> bool:
+        """Whether it can go in as one with some others, as the checkpoints of different shards can."""
+        return sum(other._bytes for other in batch) < _BATCH_BYTES and all(
+            self.script == other.script == "scan_piece"
+            and self.tables["advances"].schema == other.tables["advances"].schema  # so they are of one release
+            and self._shards.isdisjoint(other._shards)
+            for other in batch
+        )
+
+
+def combined(batch: Sequence[Change]) -> Change:
+    """DuckDB takes longer to plan a checkpoint's statements than to run them, so it gets several at once."""
+    first = batch[0]
+    return Change(first.script, {name: pa.concat_tables(one.tables[name] for one in batch) for name in first.tables})
 
 
 def add(folder: Path, data: bytes) -> None:

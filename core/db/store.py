@@ -4,10 +4,10 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import duckdb
 import pyarrow as pa
@@ -24,11 +24,13 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 Rows: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
 PATIENCE_SECONDS = 60.0
+_COMMIT_SECONDS = 2.0  # at least, between two commits that nothing waits for
 _CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.2.0",
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
 }
+_WRITE_ERRORS = (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 # File locks are held per process, so threads take turns here.
 _TURN = threading.RLock()
 
@@ -73,12 +75,16 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Let several queries share one connection, so that no commit comes between them."""
-        with self.reading() as connection:
-            outer, self._held = self._held, connection
-            try:
-                yield
-            finally:
-                self._held = outer
+        with self.reading() as connection, self._sharing(connection):
+            yield
+
+    @contextmanager
+    def _sharing(self, connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+        outer, self._held = self._held, connection
+        try:
+            yield
+        finally:
+            self._held = outer
 
     @contextmanager
     def reading(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -111,21 +117,12 @@ class Store:
                 try:
                     schema.upgrade(connection, self.path)
                     yield connection
-                except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+                except _WRITE_ERRORS as error:
                     raise self._unwritable(error) from error
 
-    @contextmanager
-    def writer(self, kind: "type[Writer] | None" = None) -> Iterator["Writer"]:
-        """Commit changes. Those that an earlier run left in the spool go first."""
-        writer = (kind or Writer)(self)
-        writer.flush()
-        try:
-            yield writer
-        except BaseException:
-            with suppress(TagleakError):  # what cannot be committed now stays in the spool
-                writer.try_flush()
-            raise
-        writer.flush()
+    def writer(self) -> "Writer":
+        """Commit changes, in a `with` block. Those that an earlier run left in the spool go first."""
+        return Writer(self)
 
     def _create(self) -> None:
         """Build the file under another name, so that nobody ever opens half a database."""
@@ -140,7 +137,7 @@ class Store:
                     stale.unlink(missing_ok=True)
             if not self.path.exists():
                 draft.rename(self.path)
-        except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        except (OSError, *_WRITE_ERRORS) as error:
             raise self._unwritable(error) from error
         finally:
             for leftover in draft.parent.glob(f".*.{os.getpid()}.new*"):
@@ -173,6 +170,17 @@ class Writer:
         self._next_commit = 0.0
         self._warned = False
 
+    def __enter__(self) -> Self:
+        self.flush()
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if not error_type:
+            self.flush()
+            return
+        with suppress(TagleakError):  # what cannot be committed now stays in the spool
+            self.try_flush()
+
     def put(self, script_name: str, tables: Mapping[str, Rows]) -> None:
         """Run a statement of `sql/writes` with each table as `new_<name>`. A crash may run it twice."""
         arrow = {name: r if isinstance(r, pa.Table) else pa.Table.from_pylist(list(r)) for name, r in tables.items()}
@@ -191,44 +199,80 @@ class Writer:
         if (started := time.monotonic()) >= self._next_commit:
             self.try_flush()
             spent = time.monotonic() - started
-            self._next_commit = time.monotonic() + max(2.0, 2 * spent, min(20 * spent, 10.0))
+            self._next_commit = time.monotonic() + max(_COMMIT_SECONDS, 2 * spent, min(20 * spent, 10.0))
 
     def try_flush(self, patience: float = 1.0) -> bool:
         """Commit what waits, and say whether the database could be had."""
         if self._store.path.exists() and not spool.waiting(self._store.spool):
             return True
-        try:
-            with self._store.writing(patience) as connection:
-                self._commit(connection, spool.waiting(self._store.spool))
-        except BusyError:
-            if not self._warned:
-                message = "Another program holds %s. Until it closes its connection, finished work waits in %s."
-                log.warning(message, self._store.path, self._store.spool)
-            self._warned = True
-            return False
-        return True
+        with ExitStack() as stack:
+            return self._try_holding(stack, patience)
 
     def flush(self) -> None:
         """Commit what waits, however long the database is held."""
         while not self.try_flush(patience=5.0):
             pass
 
-    def _commit(self, connection: duckdb.DuckDBPyConnection, paths: list[Path]) -> None:
-        connection.begin()
-        for path in paths:
-            try:
-                _apply(connection, Change.from_bytes(path.read_bytes()))
-            except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError, pa.ArrowInvalid) as error:
-                kept = path.rename(path.with_suffix(".refused"))  # or it would block every later change
-                raise TagleakError(f"The database refused a change, kept as {kept}: {error}") from error
-        connection.commit()
-        for path in paths:
-            path.unlink()
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Flush, and let some quick queries and commits share that connection. To open one takes longer than most."""
+        with ExitStack() as stack:
+            while not self._try_holding(stack, patience=5.0):
+                pass
+            self._next_commit = time.monotonic() + _COMMIT_SECONDS
+            yield
+
+    def _try_holding(self, stack: ExitStack, patience: float) -> bool:
+        stack.enter_context(_TURN)
+        try:
+            connection = self._store._held or stack.enter_context(self._store.writing(patience))
+        except BusyError:
+            if not self._warned:
+                message = "Another program holds %s. Until it closes its connection, finished work waits in %s."
+                log.warning(message, self._store.path, self._store.spool)
+            self._warned = True
+            return False
+        stack.enter_context(self._store._sharing(connection))
+        _commit(connection, spool.waiting(self._store.spool))
+        return True
 
 
 def _open(path: str | Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(path, read_only=read_only, config=_CONFIG)
     return connection.execute("SET enable_progress_bar = false")  # it would print among the results
+
+
+def _commit(connection: duckdb.DuckDBPyConnection, paths: list[Path]) -> None:
+    connection.begin()
+    for batch in _batches(paths):
+        with _refusing(batch):
+            _apply(connection, spool.combined(list(batch.values())))
+    connection.commit()
+    for path in paths:
+        path.unlink()
+
+
+def _batches(paths: list[Path]) -> Iterator[dict[Path, Change]]:
+    batch: dict[Path, Change] = {}
+    for path in paths:
+        with _refusing([path]):
+            change = Change.from_bytes(path.read_bytes())
+        if not change.fits(list(batch.values())):
+            yield batch
+            batch = {}
+        batch[path] = change
+    if batch:
+        yield batch
+
+
+@contextmanager
+def _refusing(paths: Iterable[Path]) -> Iterator[None]:
+    """Set faulty changes aside, or they would block every later one."""
+    try:
+        yield
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError, pa.ArrowInvalid) as error:
+        kept = [path.rename(path.with_suffix(".refused")) for path in paths]
+        raise TagleakError(f"The database refused a change, kept as {kept[0]}: {error}") from error
 
 
 def _apply(connection: duckdb.DuckDBPyConnection, change: Change) -> None:

@@ -1,8 +1,8 @@
 """A checkpoint: what a worker found since the last one, in one or more shards. It commits whole or not at all."""
 
+from bisect import insort
 from collections import defaultdict
 from dataclasses import astuple, dataclass, field
-from heapq import heappush, heappushpop
 from operator import add
 from typing import get_args, get_type_hints
 
@@ -102,10 +102,10 @@ class Checkpoint:
 
     def _offer(self, hit: Hit, draw: int) -> None:
         self._sample.append((draw, hit))
-        lowest = self._lowest[hit.label]  # negated, so that the highest of them is on top
-        (heappush if len(lowest) < self._job.sample_size else heappushpop)(lowest, -draw)
+        insort(lowest := self._lowest[hit.label], draw)
+        del lowest[self._job.sample_size :]
         if len(lowest) == self._job.sample_size:
-            self._thresholds[hit.label] = -lowest[0]
+            self._thresholds[hit.label] = lowest[-1]
 
 
 def _names(known: list[str], more: frozenset[str]) -> list[str]:

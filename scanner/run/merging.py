@@ -9,6 +9,7 @@ from ...core.arguments import several
 from ...core.db.store import Store
 from ...core.errors import InputError
 from ...core.matching.join import joining_writer
+from ...core.matching.preparing import prepare_older_datasets
 from ...core.progress import progress
 from ...sql.catalog import script
 
@@ -19,13 +20,14 @@ def merge(store: Store, databases: Iterable[str | Path]) -> None:
     for source in sources:
         source.require()
     sources = [source for source in sources if source.path.resolve() != store.path.resolve()]
-    with joining_writer(store), progress("Merging", len(sources), "databases") as advance:
+    with joining_writer(store) as writer, progress("Merging", len(sources), "databases") as advance:
         for source in sources:
             with source.writer(), source.reading():  # commits what its spool holds, and upgrades it
                 pass
             with store.writing() as connection:
                 _merge_one(connection, source.path)
             advance(1)
+        prepare_older_datasets(store, writer)
 
 
 def _merge_one(connection: duckdb.DuckDBPyConnection, path: Path) -> None:

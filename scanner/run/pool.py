@@ -79,8 +79,9 @@ def run_locally(work: Work, tasks: Sequence[Any], workers: int) -> Generator[Any
                 yield message
             yield None
     finally:
-        for connection, process in processes.items():
+        for process in processes.values():
             process.kill()
+        for connection, process in processes.items():
             process.join()
             connection.close()
 

@@ -1,16 +1,17 @@
 """Running a scan's jobs until each has ended one way or another."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ...core.db.store import Store, Writer
 from ...core.matching.loading import matcher_for
+from ...core.packing import packed
 from ...core.progress import progress, waiting_for
 from ..readers import remote
-from ..readers.shards import Shard
 from ..search.jobs import Job, Plan
 from ..settings import ScanSettings
 from .checkpoints import Checkpoint
@@ -24,43 +25,38 @@ _LARGEST_CHECKPOINT = 2 << 30
 Runner = Callable[[Work, Sequence[Any]], Any]
 
 
-def run_jobs(store: Store, writer: Writer, shards: dict[int, Shard], settings: ScanSettings) -> set[int]:
-    """Run what is due, and give the shards that were read. A job whose worker is lost gets one more try, alone."""
-    ended: set[tuple[int, int]] = set()
-    losses: Counter[tuple[int, int]] = Counter()
-
-    def next_round() -> list[Job]:
-        due = [job for job in due_jobs(store, shards, settings) if _key(job) not in ended]
-        return list({job.shard_id: job for job in sorted(due, key=_key, reverse=True)}.values())
-
-    with store.snapshot():
-        if not (jobs := next_round()):
-            return set()
-        labels = tuple(row["label"] for row in store.run("reads/corpus_labels", {"corpus": settings.corpus}))
+def run_jobs(store: Store, writer: Writer, due: list[Job], labels: tuple[str, ...], settings: ScanSettings) -> None:
+    """Run the jobs in rounds, each with one pass over a shard. A job whose worker is lost gets one more try, alone."""
+    retried: set[tuple[int, int]] = set()
     with _runner(settings) as (run, workers):
-        while jobs:
-            datasets = frozenset(
-                dataset for searches in {job.searches for job in jobs} for dataset in searches.datasets
-            )
-            checkpoint_bytes = min(CHECKPOINT_BYTES * workers, _LARGEST_CHECKPOINT)
-            with waiting_for("Preparing the search (the first one also compiles its kernels)"):
-                matcher = matcher_for(store, datasets) if datasets else None
-                plan = Plan(settings.reading, labels, matcher, settings.limit, checkpoint_bytes)
-                if not settings.scheduler:
-                    warm_up(jobs[0], plan)
-            tasks = tasks_of([job for job in jobs if not losses[_key(job)]], workers)
-            tasks += [[job] for job in jobs if losses[_key(job)]]
-            ended.update(map(_key, jobs))
-            retries = []
-            for lost in _run_round(writer, run(partial(scan_shards, plan), tasks), jobs):
-                losses.update(map(_key, lost.task))
-                ended.difference_update(map(_key, lost.task))
-                retries += [(job, lost.reason) for job in lost.task if losses[_key(job)] > 1]
-            writer.flush()
-            _give_up(writer, retries, next_round() if retries else [])
-            ended.update(_key(job) for job, _ in retries)
-            jobs = next_round()
-    return {shard_id for shard_id, _ in ended}
+        while due:
+            jobs = {job.shard_id: job for job in sorted(due, key=_key, reverse=True)}
+            due = [job for job in due if job is not jobs[job.shard_id]]
+            plan = _plan(store, list(jobs.values()), labels, settings, workers)
+            tasks = tasks_of([job for job in jobs.values() if _key(job) not in retried], workers)
+            tasks += [[job] for job in jobs.values() if _key(job) in retried]
+            if reasons := _run_round(writer, run(partial(scan_shards, plan), tasks), jobs.values()):
+                with writer.holding():
+                    shards = {key: job.shard for key, job in jobs.items()}
+                    lost = [job for job in due_jobs(store, shards, settings) if _key(job) in reasons]
+                _give_up(writer, [(job, reasons[_key(job)]) for job in lost if _key(job) in retried])
+                due += [job for job in lost if _key(job) not in retried]
+                retried.update(reasons)
+
+
+def _plan(store: Store, jobs: list[Job], labels: tuple[str, ...], settings: ScanSettings, workers: int) -> Plan:
+    datasets = {dataset for searches in {job.searches for job in jobs} for dataset in searches.datasets}
+    plan = Plan(settings.reading, labels, None, settings.limit, min(CHECKPOINT_BYTES * workers, _LARGEST_CHECKPOINT))
+    if settings.scheduler:
+        return replace(plan, matcher=matcher_for(store, datasets) if datasets else None)
+    with waiting_for("Preparing the search (the first one also compiles its kernels)"):
+        with ThreadPoolExecutor(1) as background:
+            background.submit(warm_up, jobs[0], plan)  # Hyperscan compiles its patterns without the GIL
+            if datasets:
+                plan = replace(plan, matcher=(matcher := matcher_for(store, datasets)))
+                matcher.matches(*packed([b"a"]), [1])  # which loads its kernels meanwhile
+        warm_up(jobs[0], plan)
+    return plan
 
 
 def _key(job: Job) -> tuple[int, int]:
@@ -79,8 +75,9 @@ def _runner(settings: ScanSettings) -> Iterator[tuple[Runner, int]]:
         yield partial(run_locally, workers=workers), workers
 
 
-def _run_round(writer: Writer, messages: Any, jobs: list[Job]) -> list[Lost]:
-    lost = []
+def _run_round(writer: Writer, messages: Any, jobs: Iterable[Job]) -> dict[tuple[int, int], str]:
+    """Take the workers' messages. Gives the reason for each job that was lost."""
+    reasons = {}
     sizes = [job.shard.size for job in jobs]
     with (
         closing(messages),
@@ -92,18 +89,16 @@ def _run_round(writer: Writer, messages: Any, jobs: list[Job]) -> list[Lost]:
             elif isinstance(message, int):
                 advance(message)
             elif isinstance(message, Lost):
-                lost.append(message)
+                reasons.update(dict.fromkeys(map(_key, message.task), message.reason))
             writer.tick()
-    return lost
+    return reasons
 
 
-def _give_up(writer: Writer, failures: list[tuple[Job, str]], due: list[Job]) -> None:
+def _give_up(writer: Writer, failures: list[tuple[Job, str]]) -> None:
     """Record why some jobs stopped, at the checkpoints that they reached."""
-    reasons = {_key(job): remote.scrubbed(reason, job.shard.location) for job, reason in failures}
     checkpoint = Checkpoint()
-    for job in due:
-        if _key(job) in reasons:
-            checkpoint.begin(job, job.lines_done, {})
-            checkpoint.end(error=reasons[_key(job)])
-    if reasons:
+    for job, reason in failures:
+        checkpoint.begin(job, job.lines_done, {})
+        checkpoint.end(error=remote.scrubbed(reason, job.shard.location))
+    if failures:
         writer.put_encoded(checkpoint.take())

@@ -1,9 +1,10 @@
 """A scan from start to end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,20 +13,23 @@ from ...core.arguments import several
 from ...core.datasets import resolve_dataset
 from ...core.db.corpora import get_corpus, list_corpora
 from ...core.db.history import record_run
-from ...core.db.store import Row, Store
+from ...core.db.store import Row, Store, Writer
 from ...core.errors import SettingsError, TagleakError
-from ...core.matching.join import joining_writer
+from ...core.matching import RULES
+from ...core.matching.join import JoiningWriter
+from ...core.matching.preparing import prepare_older_datasets
 from ...core.progress import waiting_for
 from ..readers import remote
 from ..readers.json_lines import is_large, load_kernel
 from ..readers.names import without_documents
 from ..readers.shards import Shard, find_shards, is_excluded
 from ..readers.tokens.series import series_name, with_neighbours
+from ..search.jobs import Job
 from ..settings import ScanSettings
 from . import cautions
 from .identity import shard_id
 from .outdated import drop_misread, drop_unwanted
-from .planning import register
+from .planning import due_jobs, register
 from .running import run_jobs
 from .stored import located, refuse_index, stored_rows
 
@@ -54,38 +58,64 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
     if not settings.shards and settings.corpus == "default" and "default" not in list_corpora(store):
         settings = replace(settings, corpus=get_corpus(store, None))
     groups = [_given(store, settings)] if settings.shards else _stored(store, settings)
-    has_large = any(is_large(s) and ".json" in s.name for _, shards in groups for s in shards.values())
-    # A kernel takes half a second to load, and so does a new database.
-    with waiting_for("Starting (the first scan also compiles its kernels)"), ThreadPoolExecutor(1) as background:
-        if has_large and not settings.scheduler:
-            background.submit(load_kernel)
+    if settings.datasets:
         with store.writer():
-            pass
-    number, parts = settings.part or (1, 1)
-    paths: set[str] = set()
-    read = 0
-    with only_scan(store), joining_writer(store) as writer:
-        with store.snapshot():
-            refuse_index(store, settings.corpus)
-            known = store.run("reads/stored_shards", {"corpus": settings.corpus})
-        for dataset in settings.datasets:
-            resolve_dataset(store, dataset)
-        record_run(writer, "scan", asdict(settings) | {"shards": [remote.public(str(s)) for s in settings.shards]})
-        known = drop_unwanted(writer, known, settings)
-        for group, shards in groups:  # all are registered first, so that none looks finished while it waits
-            drop_misread(writer, known, shards, group)
-            register(store, writer, shards, group, keeps_tagsets=not settings.shards)
-        for group, shards in groups:
-            own = dict(list(shards.items())[number - 1 :: parts])
-            paths.update(shard.path for shard in own.values())
-            read += len(run_jobs(store, writer, own, group))
-    with store.snapshot():
-        rows = store.query("FROM shards WHERE corpus = ? ORDER BY shard", [settings.corpus])
-        leakage = store.query("FROM leakage WHERE corpus = ?", [settings.corpus])
+            for dataset in settings.datasets:
+                resolve_dataset(store, dataset)
+    with _loading_kernels(store, settings, groups) as loaded, JoiningWriter(store) as writer, only_scan(store):
+        due, labels = _planned(store, writer, settings, groups)
+        with waiting_for("Starting (the first scan also compiles its kernels)"):
+            loaded()
+        for (group, _), jobs in zip(groups, due, strict=True):
+            if jobs:
+                run_jobs(store, writer, jobs, labels, group)
+        with writer.joined():
+            rows = store.query("FROM shards WHERE corpus = ? ORDER BY shard", [settings.corpus])
+            leakage = store.query("FROM leakage WHERE corpus = ?", [settings.corpus])
+    paths = {shard.path for _, shards in groups for shard in _part(shards, settings).values()}
+    read = len({job.shard_id for jobs in due for job in jobs})
     own_rows = [row for row in rows if row["shard"] in paths]
     cautions.warn_of_moves(settings.corpus, rows)
     cautions.warn_of_reading(own_rows, settings)
     return ScanResult(settings.corpus, rows, leakage, len(paths) - read, [row for row in own_rows if row["error"]])
+
+
+@contextmanager
+def _loading_kernels(store: Store, settings: ScanSettings, groups: list[Group]) -> Iterator[Callable[[], None]]:
+    """numba loads in a thread while DuckDB, which needs no GIL, works in this one. Gives the wait for it."""
+    with ThreadPoolExecutor(1) as background:
+        if store.path.exists() and not settings.labels_only:
+            background.submit(import_module, "...core.matching.matcher", __package__)
+        if not settings.scheduler and any(is_large(s) and ".json" in s.name for _, own in groups for s in own.values()):
+            background.submit(load_kernel)
+        yield background.shutdown
+
+
+def _planned(
+    store: Store, writer: Writer, settings: ScanSettings, groups: list[Group]
+) -> tuple[list[list[Job]], tuple[str, ...]]:
+    """Register the scan. Gives the jobs of each group, and all the labels that are counted in the corpus."""
+    corpus = {"corpus": settings.corpus}
+    with store.snapshot():
+        refuse_index(store, settings.corpus)
+        known = store.run("reads/stored_shards", corpus)
+        has_older_datasets = store.run("reads/unprepared_datasets", {"rules": RULES})
+    if has_older_datasets:
+        prepare_older_datasets(store, writer)
+    known = drop_unwanted(writer, known, settings)
+    for group, shards in groups:
+        drop_misread(writer, known, shards, group)
+    with writer.holding():
+        record_run(writer, "scan", asdict(settings) | {"shards": [remote.public(str(s)) for s in settings.shards]})
+        for group, shards in groups:  # all are registered first, so that none looks finished while it waits
+            register(store, writer, shards, group, keeps_tagsets=not settings.shards)
+        due = [due_jobs(store, _part(shards, settings), group) for group, shards in groups]
+        return due, tuple(row["label"] for row in store.run("reads/corpus_labels", corpus))
+
+
+def _part(shards: dict[int, Shard], settings: ScanSettings) -> dict[int, Shard]:
+    number, parts = settings.part or (1, 1)
+    return dict(list(shards.items())[number - 1 :: parts])
 
 
 def _given(store: Store, settings: ScanSettings) -> Group:

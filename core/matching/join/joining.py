@@ -1,5 +1,6 @@
 """Running the joins that are due, a batch of documents at a time."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,50 +14,56 @@ _BATCH_SENTENCES = 20_000
 _JOIN_SECONDS = 600  # so that a long scan shows its leaks as it goes
 
 
-class _JoiningWriter(Writer):
+class JoiningWriter(Writer):
+    """Joins now and then, and when it is told to."""
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._joined_at = time.monotonic()
+        self._next_join = time.monotonic() + _JOIN_SECONDS
 
     def tick(self) -> None:
         super().tick()
-        if time.monotonic() - self._joined_at > _JOIN_SECONDS and self.try_flush():
-            _join(self._store)
-            self._joined_at = time.monotonic()
+        if time.monotonic() > self._next_join and self.try_flush():
+            self.join()
+
+    def join(self) -> None:
+        """Join every dataset with the found sentences that it has not met yet."""
+        with self.joined():
+            self._next_join = time.monotonic() + _JOIN_SECONDS
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        """As `holding`, once the join is done."""
+        self._next_join = math.inf
+        with self.holding():
+            if not (documents := self._store.run("reads/unjoined_documents")):
+                yield
+                return
+            datasets = self._store.run("reads/unjoined_datasets")
+        self._match(documents, datasets)
+        with self.holding():
+            yield
+
+    def _match(self, documents: list[Row], datasets: list[Row]) -> None:
+        from .rows import annotated_matches  # this loads the kernels
+
+        matcher = matcher_for(self._store, [row["dataset_id"] for row in datasets])
+        with progress("Joining", sum(row["sentences"] for row in documents), "sentences") as advance:
+            for batch in _batches(documents):
+                places = {key: [row[key] for row in batch] for key in ("shard_id", "line")}
+                found = self._store.run("reads/found_in_documents", places)
+                matches = list(annotated_matches(matcher, found))
+                self.put("join", {"annotated_matches": matches, "batch": batch, "ids": datasets})
+                advance(len(found))
 
 
 @contextmanager
 def joining_writer(store: Store) -> Iterator[Writer]:
     """A writer for whatever adds datasets or found sentences. When it ends, the two have been joined."""
-    with store.writer(_JoiningWriter) as writer:
+    with JoiningWriter(store) as writer:
         prepare_older_datasets(store, writer)
         yield writer
-        writer.flush()
-        prepare_older_datasets(store, writer)  # which a merge may have brought
-    _join(store)
-
-
-def _join(store: Store) -> None:
-    """Join every dataset with the found sentences that it has not met yet."""
-    documents = store.run("reads/unjoined_documents")
-    if not documents:
-        return
-    from .rows import annotated_matches  # this loads the kernels
-
-    datasets = store.run("reads/unjoined_datasets")
-    matcher = matcher_for(store, [row["dataset_id"] for row in datasets])
-    with (
-        store.writer() as writer,
-        progress("Joining", sum(row["sentences"] for row in documents), "sentences") as advance,
-    ):
-        for batch in _batches(documents):
-            found = store.run(
-                "reads/found_in_documents", {key: [row[key] for row in batch] for key in ("shard_id", "line")}
-            )
-            writer.put(
-                "join", {"annotated_matches": list(annotated_matches(matcher, found)), "batch": batch, "ids": datasets}
-            )
-            advance(len(found))
+        writer.join()
 
 
 def _batches(documents: list[Row]) -> Iterator[list[Row]]:
