@@ -10,14 +10,17 @@ from rapidfuzz.distance import Prefix
 from ...folding import fold
 from ...sentences import ANSWER, Item
 from ..documents import Span
-from .phrases import is_marked, is_rejected, phrase_number, phrase_pattern, stands_alone
+from .phrases import is_confirmed, is_marked, is_rejected, phrase_number, phrase_pattern, stands_alone
 from .records import Answer, Record
 
 _LISTED = 0.7  # the share of the choices that must stand beside a question
 _TELLING = 6  # folded characters, from which a choice is not in a reply by chance
 _LABEL = re.compile(r"(?:(?<![^\W_])|(?<=option)|(?<=choice))([A-Za-z]|\d\d?)[\"']?\s?[.):\]][\s\"'*$(]*$")
 _NUMBERING = re.compile(r"[.)] ")
-_KEY = re.compile(r"(?<![\w'’.-])(?:[A-J](?![\w'’-])(?! [a-z]{3})|[a-j](?![\w'’ -]|\"?:)|\d(?![\w/]|\.\d))")
+# A letter or an index, but not the start of `A beaker`, `C++` or `2.5`.
+_KEY = re.compile(
+    r"(?<![\w'’.-])(?:[A-J](?![\w'’+#-])(?! (?!because|since)[a-z]{3})|[a-j](?![\w'’ -]|\"?:)|\d(?![\w/]|\.\d))"
+)
 _ALL_LETTERS = re.compile(r"\bA\W{1,6}B\W{1,6}C\b(?:\W{1,4}(?:or |and )?D\b)?(?:\W{1,4}[E-J]\b)*")
 _NEXT_LIST = re.compile(r"\n\W{0,3}A[.)] .*\n\W{0,3}B[.)] ")
 _END_OF_ROW = re.compile(r"[.\"'\]}]*[,\t] ?[A-J\d]\r?\n")
@@ -101,12 +104,18 @@ def _named(item: Item, text: str, names: dict[str, int]) -> list[tuple[int, Span
     found = [
         (names[key[0].upper()], key.span())
         for key in _KEY.finditer(text)
-        if key[0].upper() in names and (is_marked(text, key.start()) or stands_alone(text, *key.span()))
-        if not is_rejected(item.question, text, *key.span())
+        if key[0].upper() in names and _is_given(item, key)
     ]
     counts = Counter(number for number, _ in found)
     least = min((counts[number] for number in names.values()), default=0)
     return [(number, span) for number, span in found if counts[number] > least]
+
+
+def _is_given(item: Item, key: re.Match[str]) -> bool:
+    text, (start, end) = key.string, key.span()
+    # `2 is correct` is more often said of a statement than of a choice.
+    is_said = is_marked(text, start) or (key[0].isalpha() and is_confirmed(item.question, text, start, end))
+    return (is_said or stands_alone(text, start, end)) and not is_rejected(item.question, text, start, end)
 
 
 def _repeated(item: Item, text: str, mentions: dict[int, list[Span]]) -> Iterator[tuple[int, Span]]:

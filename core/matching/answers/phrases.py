@@ -6,11 +6,13 @@ from functools import lru_cache
 _PART = re.compile(r"\w+|[-+*/^=<>]")
 _NUMBER = re.compile(r"[-−]?\d[\d,]*(?:\.\d+)?")
 _ANSWER_WORDS = (
-    "answer|ans|target|label|gold|truth(?!ful)|(?<!is_)correct|solution|result|output|response|completion|expected|key"
+    r"answer|ans|target|label|gold|truth(?!ful)|(?<!is_)correct(?!(?<=is correct)\.)|solution|result|output|response"
+    "|completion|expected|key|assistant|pred|答案"
 )
 _MARK = re.compile(
-    rf"(?:(?<![a-z])(?<!incorrect.)(?<!wrong.)(?:{_ANSWER_WORDS}|assistant|pred)(?:[\w-]{{0,20}}|\([\w ]{{0,20}}\))"
-    r"(?: (?:to|for) (?:the|this) \w+)?(?: is| would be| must be)?|####|\\boxed|(?<!\S)(?-i:A):(?![\w\W]*\w))"
+    rf"(?:(?<![a-z])(?<!incorrect.)(?<!wrong.)(?:{_ANSWER_WORDS})(?:[\w-]{{0,20}}|\([\w ]{{0,20}}\))"
+    r"(?: option| choice)?(?: (?:to|for) (?:the|this) \w+)?(?: is| would be| must be)?"
+    r"|####|\\boxed|(?<!\S)(?-i:A):(?![\w\W]*\w))"
     r"(?:\W{1,24}(?:option|choice|letter|text|value|content))?[^\w\0]{0,30}$",
     re.IGNORECASE,
 )
@@ -24,6 +26,10 @@ _REJECTION = re.compile(
     r"|(?:is not|isn['’]t|cannot be|can['’]t be) (?:correct|right|true|the (?:\w+ )?(?:answer|choice|option))"
     r"|(?:is|can be) (?:ruled out|eliminated))\b"
 )
+_CONFIRMATION = re.compile(
+    r"[ )\]*$`\"']{1,6}is (?:the (?:correct |right |best )?(?:answer|choice|option)|(?P<bare>correct))\b(?! ?\?)"
+)
+_CLAUSE_START = re.compile(r"(?i)(?:[\n\0.:,\">]|\b(?:so|thus|hence|therefore)) *(?:option |choice )?[(*$`]*\Z")
 _DENIAL = re.compile(r"(?:\bnot|n['’]t)(?: be)? [(*$`]*\Z")
 _ASKS_FOR_WRONG = re.compile(r"(?i)\b(?:wrong|incorrect|false|except|not (?:be )?(?:correct|right|true))\b")
 
@@ -55,6 +61,14 @@ def _spelled(phrase: str) -> str:
 def is_marked(text: str, start: int) -> bool:
     """Whether a word such as `Answer:` leads up to a place."""
     return bool(_MARK.search(text[max(start - 80, 0) : start]))
+
+
+def is_confirmed(question: str, text: str, start: int, end: int) -> bool:
+    """Whether a clause says `D is the answer`, or `D is correct` unless the question asks what is not."""
+    said = _CONFIRMATION.match(text, end)
+    if not said or (said["bare"] and _ASKS_FOR_WRONG.search(question)):
+        return False
+    return bool(_CLAUSE_START.search(text, max(start - 30, 0), start))
 
 
 def is_rejected(question: str, text: str, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from ...folding import fold
 from ...sentences import ANSWER, Item
-from .phrases import is_field, is_marked, is_rejected, phrase_pattern, stands_alone
+from .phrases import is_confirmed, is_field, is_marked, is_rejected, phrase_pattern, stands_alone
 from .records import Answer, Record
 
 _SAME = {"yes": "true", "true": "yes", "no": "false", "false": "no"}
@@ -12,6 +12,7 @@ _TELLING = 15  # folded characters, from which an answer is not there by chance
 _REPLY = 60  # characters after a number, within which a reply that ends with it ends
 _END_OF_REPLY = re.compile(rf"[^\d\"\n]{{0,{_REPLY}}}(?:\"|\s*$|\n\n)")
 _SENTENCE = re.compile(r"(?:\w+[^\w\n:]+\w+[^\w\n:]+|= ?\W*)$")  # leads up to the number, unlike `Page` or `Views:`
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
 _ANY_VALUE = re.compile(r"(?<![\w.])\d[\d,.]*|\b(?:yes|no|true|false)\b", re.IGNORECASE)
 
 
@@ -26,9 +27,10 @@ def read_short_answer(item: Item, record: Record) -> Answer | None:
     for match in pattern.finditer(text):
         start, end = match.span()
         is_yes_or_no = match[0].lower() in _SAME
-        if is_rejected(item.question, text, start, end):
+        is_part = other and other.start() < start < other.end() and _THOUSANDS.match(other[0])  # 216 in `1,216`
+        if is_part or is_rejected(item.question, text, start, end):
             found = False
-        elif is_marked(text, start) or stands_alone(text, start, end):
+        elif is_marked(text, start) or stands_alone(text, start, end) or is_confirmed(item.question, text, start, end):
             found = True
         elif is_yes_or_no:  # a reply begins with it
             found = start > record.cut and not any(map(str.isalnum, text[record.cut : start]))

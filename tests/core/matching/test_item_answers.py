@@ -182,3 +182,30 @@ def test_a_question_may_ask_for_the_wrong_choice(search_of):
     question = "Which of these statements about the tides in the northern harbour is wrong?"
     search = search_of("test.jsonl", json_lines([{"question": question, "choices": CHOICES, "answer": 3}]))
     assert search.levels(f"{question}{lettered(CHOICES)}\nAnswer: D is wrong.") == {0: "labelled"}
+    assert search.levels(f"{question}{lettered(CHOICES)}\nA is correct. B is correct.") == {0: "text"}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Option {} is correct.",
+        "({}) is the correct answer.",
+        "Ions carry it. Hence, option **{}** is correct.",
+        "The correct option is {}",
+        "Answer: {} because it has ions",
+        "答案：{}",
+    ],
+)
+def test_a_key_in_a_sentence(quiz, reply):
+    for letter, level in (("C", "labelled"), ("D", "annotated")):
+        assert quiz.levels(f"{STEM}{lettered(CHOICES)}\n\n{reply.format(letter)}") == {0: level}
+
+
+def test_what_only_looks_like_a_key(quiz):
+    for reply in ("If C is correct, say so.", "Statement C is correct.", "Solution: C++ code follows", "2 is correct."):
+        assert quiz.levels(f"{STEM}{lettered(CHOICES)}\n\n{reply}") == {0: "text"}, reply
+
+
+def test_a_number_is_confirmed_whole(sums):
+    assert sums.levels(f"{SUM}\nSo 216 is the answer, after 3 steps.") == {0: "labelled"}
+    assert sums.levels(f"{SUM}\nAnswer: 1,216") == {0: "annotated"}
