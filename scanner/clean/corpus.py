@@ -17,7 +17,7 @@ from ...core.errors import InputError, TagleakError
 from ...core.files import replacing
 from ...core.identity import digest
 from ...core.progress import progress
-from ...core.wording import counted
+from ...core.wording import counted, listed
 from ..readers.blocks import ShardError
 from ..readers.fields import field_value
 from ..readers.formats.reading import documents_at, rewrite
@@ -72,9 +72,10 @@ def clean_corpus(
     """
     require_at_least(1, max_documents=max_documents, workers=workers)
     stored = stored_rows(store, name)
-    names = [dataset.name for dataset in [get_dataset(store, d) for d in several(datasets)] or list_datasets(store)]
+    leaking = [get_dataset(store, dataset) for dataset in several(datasets)] or list_datasets(store)
+    names, splits = [dataset.name for dataset in leaking], checked_splits(splits, leaking)
     _require_whole_scan(store, name, stored, names)
-    chosen = {"corpus": name, "levels": at_least(level), "splits": checked_splits(splits), "datasets": names}
+    chosen = {"corpus": name, "levels": at_least(level), "splits": splits, "datasets": names}
     dropped = store.run("reads/leaking_lines", chosen | {"most": max_documents})
     [short] = store.run("reads/too_short_sentences", {key: chosen[key] for key in ("corpus", "splits", "datasets")})
     if left := short["unseen" if level == "too_short" else "sentences"]:
@@ -113,6 +114,9 @@ def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: 
             raise TagleakError(f"Not every shard was searched for {row['dataset']}. Scan again, without --labels-only.")
     if bad := sum(row["bad_records"] for row in stored):
         log.warning("%s bad records could not be searched, and are kept.", f"{bad:,}")
+    for row in store.run("reads/corpus_summary"):
+        if row["corpus"] == corpus and (unread := row["unread_fields"]):
+            log.warning("These fields or kinds of file were not searched, and are kept: %s.", listed(unread, 12))
 
 
 def _tasks(

@@ -46,11 +46,12 @@ def clean_dataset(
         splits: The splits to clean. The others are copied whole.
         corpus: The corpus in which exposure counts. By default it counts in any.
     """
-    kind = noun(get_dataset(store, name).tasks[0])
+    dataset = get_dataset(store, name)
+    kind = noun(dataset.tasks[0])
     if corpus is not None or not store.query("FROM shards LIMIT 1"):
         get_corpus(store, corpus)
-    levels = at_least(level)
-    rows = store.run("reads/exposed_sentences", {"dataset": name, "corpus": corpus, "splits": checked_splits(splits)})
+    levels, splits = at_least(level), checked_splits(splits, [dataset])
+    rows = store.run("reads/exposed_sentences", {"dataset": name, "corpus": corpus, "splits": splits})
     exposed = {(row["split"], row["position"]) for row in rows if row["level"] in levels}
     if unchecked := {(row["split"], row["position"]) for row in rows if row["level"] == "unchecked"} - exposed:
         log.warning("The search is not complete for %s that the copy keeps.", counted(len(unchecked), kind))

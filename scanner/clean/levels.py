@@ -1,11 +1,15 @@
 """Which leaks cleaning acts on: levels of exposure, and splits."""
 
+import logging
 from collections.abc import Sequence
 from typing import Literal, get_args
 
 from ...core.arguments import several
+from ...core.datasets import Dataset
 from ...core.errors import SettingsError
 from ...core.sentences import SPLITS
+
+log = logging.getLogger(__name__)
 
 Level = Literal["labelled", "annotated", "text", "too_short"]
 LEVELS = get_args(Level)
@@ -18,9 +22,15 @@ def at_least(level: Level) -> list[str]:
     return list(LEVELS[: LEVELS.index(level) + 1])
 
 
-def checked_splits(splits: Sequence[str]) -> list[str]:
-    """A misspelt split would remove nothing, and look like a clean one."""
+def checked_splits(splits: Sequence[str], datasets: Sequence[Dataset]) -> list[str]:
+    """A split that is misspelt, or that a dataset lacks, would remove nothing, and look like a clean one."""
     named = list(several(splits))
     if unknown := [split for split in named if split not in SPLITS]:
         raise SettingsError(f"No split {unknown[0]!r}. The splits are {', '.join(SPLITS)}.")
+    for dataset in datasets:
+        if dataset.splits.keys().isdisjoint(named):
+            log.warning(
+                "%s has no %s split, so none of its leaks are removed. To remove them, add --split %s.",
+                dataset.name, " or ".join(named), " --split ".join(dataset.splits),
+            )  # fmt: skip
     return named

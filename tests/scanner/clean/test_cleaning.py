@@ -81,3 +81,17 @@ def test_clean_dataset_keeps_each_format(tmp_path, sample):
     for name, (head, parts) in formats.items():
         [row] = clean_dataset(store, name.partition("/")[0], tmp_path / "out")
         assert read_bytes(row["file"]).decode() == head + parts[1]
+
+
+def test_cleaning_says_what_it_cannot_remove(cli, tmp_path, sample):
+    text = " ".join(sample[0].words)
+    shard = write(tmp_path / "in" / "0.jsonl", json.dumps({"text": text, "notes": " ".join([text] * 5)}))
+    cli(
+        "scan", shard, "--text-field", "text", "--dataset", write(tmp_path / "set" / "train.conllu", conllu(sample[:2]))
+    )
+    for kind, name in (("dataset", "set"), ("corpus", "default")):
+        said = " ".join(cli("clean", kind, name, "-o", tmp_path / kind).stderr.split())
+        assert "set has no dev or test split" in said and "add --split train" in said
+    assert "not searched, and are kept: notes" in said and dropped(tmp_path / "corpus") == []
+    said = cli("clean", "corpus", "default", "-o", tmp_path / "corpus", "--split", "train").stderr
+    assert "has no" not in said and dropped(tmp_path / "corpus") == [(1, None)]
