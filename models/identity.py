@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core.errors import SettingsError, TagleakError, needs_extra
 from ..core.progress import waiting_for
+from ..core.wording import listed
 from .devices import choose_dtype
 from .spec import ModelSpec
 
@@ -70,7 +71,7 @@ def _downloaded_models() -> str:
 
     folders = sorted(Path(constants.HF_HUB_CACHE).glob("models--*/snapshots/*/config.json"))
     names = dict.fromkeys(path.parents[2].name.removeprefix("models--").replace("--", "/") for path in folders)
-    return f" Already downloaded: {', '.join(list(names)[:12])}." if names else ""
+    return f" Already downloaded: {listed(list(names), 12)}." if names else ""
 
 
 def _revision(spec: ModelSpec) -> str:

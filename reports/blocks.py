@@ -73,7 +73,7 @@ class Table(_Exported):
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
-    formats: Mapping[str, Any] = field(default_factory=dict)  # by column: as for `format`, or words for its values
+    formats: Mapping[str, Any] = field(default_factory=dict)  # by column: for `format`, "%", or words for its values
     folded: bool = False  # in HTML, shown only when the reader opens it
     titles: Mapping[str, str] = field(default_factory=dict)  # what people read in place of a column's name
 
@@ -92,6 +92,8 @@ class Table(_Exported):
             return "–"
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if self.formats.get(column) == "%":
+            return share(100 * value)
         if isinstance(value, int | float):
             return format(value, self.formats.get(column, "," if isinstance(value, int) else ",.2f"))
         words = self.formats.get(column)

@@ -2,14 +2,16 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..core.db.store import Row
 from ..core.wording import printable
 from .blocks import Plot
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 COLOURS = ("#2f6690", "#d1652b", "#3f8f6b", "#8a5ba8", "#b8963e", "#b23a48", "#5c6770", "#58a4b0")
@@ -48,6 +50,17 @@ def rendered(plot: Plot, image_format: str) -> bytes:
         _spell_out_control_characters(figure)
         figure.savefig(image, format=image_format, metadata={"Date" if image_format == "svg" else "CreationDate": None})
     return image.getvalue()
+
+
+def draw_intervals(axes: "Axes", names: Sequence[str], rows: Sequence[Row], key: str) -> None:
+    """A line for each row: its value as a dot, on its interval if it has one, beside a mark at zero."""
+    for place, row in enumerate(rows):
+        if row[f"{key}_low"] is not None:
+            axes.hlines(place, row[f"{key}_low"], row[f"{key}_high"])
+    axes.plot([row[key] for row in rows], range(len(rows)), "o")
+    axes.axvline(0, color="grey", linewidth=0.8)
+    axes.set_yticks(range(len(rows)), names, fontsize="small")
+    axes.set_ylim(len(rows) - 0.5, -0.5)
 
 
 def _spell_out_control_characters(figure: "Figure") -> None:

@@ -116,9 +116,13 @@ def choose_task(dataset: Dataset, task: str | None) -> str:
     return task
 
 
-def labelled_split(store: Store, dataset: Dataset, split: str, task: str) -> Sequence[Sentence]:
+def require_split(dataset: Dataset, split: str) -> None:
     if split not in dataset.splits:
         raise SettingsError(f"{dataset.name} has no split {split!r}. Choose from: {', '.join(dataset.splits)}.")
+
+
+def labelled_split(store: Store, dataset: Dataset, split: str, task: str) -> Sequence[Sentence]:
+    require_split(dataset, split)
     sentences = load_sentences(store, dataset.name, split)
     if not all(task in sentence.labels for sentence in sentences):
         raise TagleakError(f"The {split} split of {dataset.name} lacks {task} labels. Choose another split or task.")

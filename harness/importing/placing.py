@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from ...core.datasets import Dataset, load_sentences
 from ...core.db.store import Store
-from ...core.errors import SettingsError, TagleakError
-from ...core.wording import counted
+from ...core.errors import TagleakError
+from ...core.wording import counted, listed
+from ..experiment.plan import require_split
 from .joining import ItemIndex
 from .logs import Log, Result
 
@@ -19,8 +20,8 @@ SAME_BENCHMARK = 0.1
 
 def place_logs(store: Store, logs: Sequence[Log], dataset: Dataset, split: str | None) -> tuple[str, Placed]:
     """The split, and each of its tasks with the results by position. Logs with none of its items are refused."""
-    if split and split not in dataset.splits:
-        raise SettingsError(f"{dataset.name} has no split {split!r}. Choose from: {', '.join(dataset.splits)}.")
+    if split:
+        require_split(dataset, split)
     splits = [split] if split else [name for name in ("test", "dev", "train") if name in dataset.splits]
     best: tuple[str, Placed] | None = None
     for name in splits:
@@ -50,16 +51,12 @@ def _report(logs: Sequence[Log], placed: Placed, where: str) -> None:
         if left := [result for result in source.results if id(result) not in taken]:
             log.warning(
                 "%d of the %d results of %s did not join an item of %s, and are left out: %s.",
-                len(left), len(source.results), source.task, where, _some([_shown(result) for result in left]),
+                len(left), len(source.results), source.task, where, listed([_shown(result) for result in left], 3),
             )  # fmt: skip
 
 
 def _tasks(logs: Sequence[Log]) -> str:
-    return _some(list(dict.fromkeys(source.task for source in logs)))
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+    return listed(list(dict.fromkeys(source.task for source in logs)), 3)
 
 
 def _shown(result: Result) -> str:

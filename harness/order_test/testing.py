@@ -15,6 +15,7 @@ from ...core.progress import progress
 from ...models.identity import identify, read_config
 from ...models.loading import context_length_of, load_model
 from ...models.spec import ModelSpec, as_spec
+from ..experiment.plan import require_split
 from .exchangeability import signs_of_order
 from .likelihood import p_value, shard_gain, shuffles
 from .settings import FEWEST_SHARDS, OrderTestSettings
@@ -49,8 +50,7 @@ def order_test(store: Store, settings: OrderTestSettings) -> OrderTest:
     """
     dataset = resolve_dataset(store, settings.dataset)
     split = settings.split or (min(dataset.splits) if len(dataset.splits) == 1 else "test")
-    if split not in dataset.splits:
-        raise TagleakError(f"{dataset.name} has no split {split!r}. Give --split: {', '.join(dataset.splits)}.")
+    require_split(dataset, split)
     sentences = load_sentences(store, dataset.name, split)[: settings.limit]
     count = min(settings.shards, len(sentences) // 2)
     if count < FEWEST_SHARDS:

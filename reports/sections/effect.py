@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 
 from ...core.db.corpora import list_corpora
 from ...core.db.store import Row, Store
+from ...core.wording import ACROSS_SUBJECTS
 from ..blocks import Block, Command, Heading, Plot, Section, Text
-from .experiment_tables import adjusted_for, effects, grouped, interval, prompt_name, table
+from ..figures import draw_intervals
+from .experiment_tables import grouped, table
 from .label_priors import label_priors
+from .naming import adjusted_for, interval, prompt_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,6 +26,15 @@ METHOD = (
     "unseen. This is observational: what leaked may differ in ways that the adjustment misses, and a leak that helps "
     "everywhere alike leaves no gap."
 )
+
+
+def effects(store: Store) -> list[Row]:
+    """The clean scores. `within_subjects` says whether exposed items were compared with others of their subject."""
+    subjects = grouped(store.run("reads/report_subjects"), "experiment", "corpus")
+    several = {(rows[0]["experiment"], rows[0]["corpus"]) for rows in subjects if len(rows) > 1}
+    rows = store.run("queries/clean-scores")
+    within = [(row["experiment"], row["corpus"]) in several and ACROSS_SUBJECTS not in str(row["note"]) for row in rows]
+    return [row | {"within_subjects": one} for row, one in zip(rows, within, strict=True)]
 
 
 def section(store: Store) -> Section | None:
@@ -102,10 +114,5 @@ def _invitation(store: Store) -> Section | None:
 
 
 def _draw(rows: list[Row], figure: Figure) -> None:
-    axes = figure.add_subplot()
-    axes.hlines(range(len(rows)), [row["gap_low"] for row in rows], [row["gap_high"] for row in rows])
-    axes.plot([row["gap"] for row in rows], range(len(rows)), "o")
-    axes.axvline(0, color="grey", linewidth=0.8)
     names = [f"{prompt_name(row)}\n{row['dataset']} {row['task']} in {row['corpus']}" for row in rows]
-    axes.set_yticks(range(len(rows)), names, fontsize="small")
-    axes.set(xlabel="Gap (points)", ylim=(len(rows) - 0.5, -0.5))
+    draw_intervals(figure.add_subplot(xlabel="Gap (points)"), names, rows, "gap")

@@ -1,14 +1,13 @@
-"""Naming experiments in captions and tables."""
+"""A query's rows about experiments, in groups and as a table."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ...core.db.store import Row, Store
+from ...core.db.store import Row
 from ...core.sentences import ANSWER
-from ...core.wording import ACROSS_SUBJECTS, LEVEL_WORDS, counted, noun
+from ...core.wording import LEVEL_WORDS, noun
 from ..blocks import Table
-
-TASK_NAMES = {"pos": "POS", "chunk": "chunking", "ner": "NER", ANSWER: "questions"}
+from .naming import data_name
 
 
 def grouped(rows: Iterable[Row], *columns: str) -> list[list[Row]]:
@@ -17,56 +16,6 @@ def grouped(rows: Iterable[Row], *columns: str) -> list[list[Row]]:
     for row in rows:
         groups.setdefault(tuple(row[column] for column in columns), []).append(row)
     return list(groups.values())
-
-
-def metric(row: Row) -> str:
-    return {"pos": "Accuracy", ANSWER: row.get("metric", "Score")}.get(row["task"], "F1")
-
-
-def measure(row: Row) -> str:
-    """Such as "POS accuracy", or a harness's own name for its metric."""
-    return {"pos": "POS accuracy", ANSWER: row["metric"]}.get(row["task"], f"{TASK_NAMES[row['task']]} F1")
-
-
-def effects(store: Store) -> list[Row]:
-    """The clean scores. `within_subjects` says whether exposed items were compared with others of their subject."""
-    subjects = grouped(store.run("reads/report_subjects"), "experiment", "corpus")
-    several = {(rows[0]["experiment"], rows[0]["corpus"]) for rows in subjects if len(rows) > 1}
-    rows = store.run("queries/clean-scores")
-    within = [(row["experiment"], row["corpus"]) in several and ACROSS_SUBJECTS not in str(row["note"]) for row in rows]
-    return [row | {"within_subjects": one} for row, one in zip(rows, within, strict=True)]
-
-
-def adjusted_for(effect: Row, difficulty: str) -> str:
-    """What a gap is adjusted for. `difficulty` is how to name its covariate."""
-    always = ["subject", "length"] if effect["within_subjects"] else ["length"]
-    return f"{' and '.join(always)} alone" if effect["covariate"] == "none" else f"{', '.join(always)} and {difficulty}"
-
-
-def data_name(row: Row) -> str:
-    """Such as "GUM test, POS, 150 sentences, tags only"."""
-    size = counted(row["sample_size"], noun(row["task"])) if "sample_size" in row else ""
-    parts = (f"{row['dataset']} {row['split']}", TASK_NAMES[row["task"]], size, row.get("variant"))
-    return ", ".join(filter(None, parts))
-
-
-def prompt_settings(row: Row) -> list[str]:
-    """Such as "k = 10" and "proxy labels". The original labels go without saying."""
-    label_set = row.get("label_set", "original")
-    settings = [] if row["k"] is None else [f"k = {row['k']}"]
-    return settings if label_set == "original" else [*settings, f"{label_set} labels"]
-
-
-def prompt_name(row: Row) -> str:
-    """Such as "gpt2, k = 10, proxy labels"."""
-    return ", ".join([row["model"], *prompt_settings(row)])
-
-
-def interval(low: float | None, high: float | None) -> str | None:
-    """An end near zero keeps its first digit, since its sign decides the verdict."""
-    if low is None or high is None:
-        return None
-    return " to ".join(format(end, "+.1g" if 1e-4 <= abs(end) < 0.05 else "+.1f") for end in (low, high))
 
 
 def table(

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ...core.db.store import Row, Store
 from ..blocks import Block, Heading, Plot, Text
-from .experiment_tables import data_name, grouped, metric, prompt_name, table
+from .experiment_tables import grouped, table
 from .label_scatter import scatter_labels
+from .naming import data_name, metric, prompt_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from ...core.db.store import Row
 from ...core.matching import RULES
 from ...core.wording import LEVEL_WORDS, counted, noun, share
-from .experiment_tables import adjusted_for, interval, measure, prompt_settings
+from .naming import adjusted_for, interval, measure, prompt_settings
 
 
 def paper_sentence(headline: Row, effect: Row, split: Row, corpus: Row) -> str:

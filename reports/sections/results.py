@@ -4,7 +4,8 @@ from ...core.db.store import Row, Store
 from ...core.sentences import ANSWER
 from ...core.wording import caveats
 from ..blocks import Block, Section, Table, Text
-from .experiment_tables import TASK_NAMES, data_name, grouped, metric, prompt_name
+from .experiment_tables import grouped
+from .naming import TASK_NAMES, data_name, metric, prompt_name
 
 
 def section(store: Store) -> Section | None:

@@ -5,7 +5,9 @@ from ...core.sentences import ANSWER
 from ...core.wording import counted, noun
 from ..blocks import Block, Section, Table, Text
 from .coverage import corpora, passed_over
-from .experiment_tables import TASK_NAMES, adjusted_for, effects, grouped, interval, measure, prompt_settings
+from .effect import effects
+from .experiment_tables import grouped
+from .naming import TASK_NAMES, adjusted_for, interval, measure, prompt_settings
 from .paper_sentence import paper_sentence
 from .probe_findings import probe_findings
 
@@ -80,7 +82,7 @@ def _table(scores: list[Row]) -> Table:
     ]
     columns = ["Model", "Data", "Corpus", "Score", "Clean score", "Exposed", "Gap", "95% interval"]
     columns += ["Not known", "Score without those"]
-    formats = dict.fromkeys(("Score", "Clean score", columns[-1]), ".1f") | {"Exposed": ".1%", "Gap": "+.1f"}
+    formats = dict.fromkeys(("Score", "Clean score", columns[-1]), ".1f") | {"Exposed": "%", "Gap": "+.1f"}
     caption = "Each model's plainest and largest experiment on each dataset."
     if not any(row["clean_score_unknown"] for row in scores):
         return Table("summary", caption, columns[:-2], [row[:-2] for row in rows], formats)

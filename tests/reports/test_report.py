@@ -7,6 +7,7 @@ import pytest
 from tagleak.core import Sentence, TagleakError
 from tagleak.harness import import_results, measure_effect
 from tagleak.reports import write_report
+from tagleak.reports.blocks import Table
 from tagleak.reports.sections import coverage, effect, order_tests, summary, verdicts
 from tagleak.reports.sections.evidence import steps
 from tagleak.reports.suite import suite
@@ -154,3 +155,8 @@ def test_a_gap_names_its_corpus_and_only_what_it_was_adjusted_for(cli, store, tm
     assert "Answers were found for 3 benchmarks." in suite(audit).verdict().text
     documents = blocks(data(store, tmp_path), "evidence", "table")[-1]
     assert [row[2] for row in documents["rows"]] == list(range(1, 11))
+
+
+def test_a_share_is_not_rounded_to_none_or_all():
+    table = Table("t", "", ["Exposed"], [[1 / 14042], [14041 / 14042], [0.25], [None]], {"Exposed": "%"})
+    assert table.cells() == [["<0.1%"], [">99.9%"], ["25.0%"], ["–"]]

@@ -11,7 +11,8 @@ import numpy as np
 from ....core.db.store import Row, Store
 from ....core.tagsets import LABEL_SETS
 from ...blocks import Block, Plot
-from ..experiment_tables import data_name, grouped, prompt_name, table
+from ..experiment_tables import grouped, table
+from ..naming import data_name, prompt_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from ....core.db.store import Row, Store
 from ...blocks import Block, Plot
-from ..experiment_tables import data_name, grouped, metric, table
+from ..experiment_tables import grouped, table
+from ..naming import data_name, metric
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

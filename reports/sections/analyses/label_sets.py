@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from ....core.db.store import Row, Store
 from ...blocks import Block, Plot
-from ..experiment_tables import data_name, grouped, interval, metric, prompt_name, table
+from ...figures import draw_intervals
+from ..experiment_tables import grouped, table
 from ..label_scatter import scatter_labels
+from ..naming import data_name, interval, metric, prompt_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -74,12 +76,8 @@ def shuffled_errors(store: Store) -> list[Block]:
 
 
 def _draw_differences(rows: list[Row], figure: Figure) -> None:
-    axes = figure.add_subplot()
-    margins = [0 if row["interval"] is None else row["difference_high"] - row["difference"] for row in rows]
-    axes.errorbar([row["difference"] for row in rows], range(len(rows)), xerr=margins, fmt="o", capsize=3)
-    axes.axvline(0, color="grey", linewidth=0.8)
-    axes.set_yticks(range(len(rows)), [f"{row['first']} → {row['second']}" for row in rows])
-    axes.set(xlabel=f"{metric(rows[0])}: change in points", ylim=(len(rows) - 0.5, -0.5))
+    axes = figure.add_subplot(xlabel=f"{metric(rows[0])}: change in points")
+    draw_intervals(axes, [f"{row['first']} → {row['second']}" for row in rows], rows, "difference")
 
 
 def _draw_errors(rows: list[Row], figure: Figure) -> None:
