@@ -11,8 +11,11 @@ and the run goes on. Give such a file in place of the options to see its failure
 """
 
 import logging
+import random
+import re
 import signal
 import sys
+import time
 import traceback
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +27,11 @@ from tagleak.core import TagleakError
 from tagleak.scanner.readers.blocks import ShardError
 
 SECONDS = 5
+VALUE = re.compile(rb'"[^"]*"|\[[^][]*\]|\{[^{}]*\}|[\w.-]+')
+ODD_VALUES = [
+    *rb'null true -1 0 1.5 1e999 NaN "" " " "\ud800" "\u0000" [] {} [[]] [null] [1] ["a"] {"a":1} [{}] _ O #'.split(),
+    *(text.encode() for text in ("", "²", "٣", "\xa0", "\u2028", "\ufeff", "İ", "ﷺ", "中", "9" * 20, "9" * 4400)),
+]
 
 
 class TooSlow(BaseException):
@@ -32,6 +40,16 @@ class TooSlow(BaseException):
 
 def too_slow(*_):
     raise TooSlow
+
+
+def mutated(data, longest, seed):
+    """Changes of bytes seldom leave a file valid. So a whole value may be replaced instead, or a part repeated."""
+    draw = random.Random(seed)
+    if draw.random() < 0.5 or not (value := VALUE.search(data, draw.randint(1, len(data) + 1))):
+        return atheris.Mutate(data, longest)
+    start, end = value.span()
+    repeated = data[start : start + draw.choice([1, 2, 5, 20, 80])] * draw.choice([2, 3, 10, 300]) + value[0]
+    return (data[:start] + (draw.choice(ODD_VALUES) if draw.random() < 0.8 else repeated) + data[end:])[:longest]
 
 
 def guide_by(prefixes):
@@ -71,9 +89,10 @@ def main(name, folder, *options):
     guide_by(target.GUIDES)
     signal.signal(signal.SIGPROF, too_slow)
     # Compiled code that hangs never sees the signal, and ends the run by this timeout.
-    limits = ["-max_total_time=600", "-timeout=200", "-report_slow_units=200", "-rss_limit_mb=2048"]
+    limits = ["-max_total_time=600", "-max_len=8192", "-timeout=200", "-report_slow_units=200", "-rss_limit_mb=2048"]
     output = [f"-artifact_prefix={folder}/finding-", "-print_final_stats=1"]
-    atheris.Setup([name, str(folder / "inputs"), *limits, *output, *options], run)
+    atheris.Setup([name, str(folder / "inputs"), *limits, *output, *options], run, custom_mutator=mutated)
+    print(f"CPU seconds before the search: {time.process_time():.1f}", file=sys.stderr)
     atheris.Fuzz()
 
 

@@ -16,10 +16,12 @@ from tests.fuzz import (
     datasets,
     generated,
     json_kernel,
+    lists,
     predictions,
     results,
     shapes,
     suites,
+    texts,
     tokens,
 )
 from tests.fuzz.sentence import POS, TEXT, WORDS
@@ -30,18 +32,20 @@ from tests.fuzz.sentence import POS, TEXT, WORDS
     [
         (alignment, lambda pairs: pairs == 5),
         (answers, lambda tasks: tasks == {"answer"}),
-        (archives, lambda texts: set(texts) == {TEXT}),
+        (archives, lambda read: set(read) == {TEXT}),
         (copies, lambda tasks: len(tasks) == 1),
-        (corpora, lambda texts: set(texts) == {TEXT}),
+        (corpora, lambda read: set(read) == {TEXT}),
         (datasets, lambda sentences: set(sentences) == {WORDS}),
         (generated, lambda labels: labels == list(POS)),
         (json_kernel, lambda text: text.startswith(f"a{TEXT}")),
+        (lists, lambda entries: entries == ("1", "2", "30")),
         (predictions, lambda f1: f1 == 100),
         (results, lambda credits: credits == [[1], [0]]),
         # Folded, as the join compares them: some shapes leave punctuation on the words, or no break between sentences.
         (shapes, lambda sentences: fold(" ".join(map(" ".join, sentences))) == fold(TEXT * 2)),
         (suites, lambda trees: bool(trees) and all(trees)),
-        (tokens, lambda texts: texts == [TEXT] * 2),
+        (texts, lambda labels: labels == 2),
+        (tokens, lambda read: read == [TEXT] * 2),
     ],
     ids=lambda value: value.__name__.rpartition(".")[2].removeprefix("<lambda>") or "seeds",
 )
