@@ -47,6 +47,11 @@ def read_text(path: str | Path, encoding: str = "utf-8-sig") -> str:
     return io.StringIO(decode(read_bytes(path), path, encoding), newline=None).read()
 
 
+def cache_home() -> Path:
+    """The user's folder for what only saves time, and may be deleted."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tagleak")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[io.BufferedWriter]:
     """Write a file that appears under its name only once it is whole."""

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cached_property, partial
 
 from rapidfuzz.distance import Indel
 
 from . import LONG, NEIGHBOUR
-from .documents import Document, Span, Word
+from .documents import Document, Documents, Span, Word
 from .edits import Edits, edits_of, spelled
 from .index import Candidate
 from .kernels.aligning import align
@@ -22,6 +22,7 @@ _MOST_COPIES = 50  # of one target in one document
 _MOST_TRIES = 6  # targets that are compared with one place
 _GOES_ON = re.compile(r"\w,? [a-z]")
 _WORD = re.compile(r"(?<!\\)[^\W_]")
+_LINE_START, _LINE_END = re.compile(r"[^\w ,][ ]*$|^$"), re.compile(r"[^\w\n\"]{0,8}(?:[\n\t\"|<]|\\n|',|$)")
 _MASKED = str.maketrans("123456789", "0" * 9)
 
 
@@ -39,17 +40,22 @@ class Copy:
     is_vouched: bool
     has_other_numbers: bool = False
 
+    @cached_property
+    def is_set_off(self) -> bool:
+        """Whether it fills its line or field."""
+        before = self.document.text[max(self.start - 4, 0) : self.start].replace("\\n", "\n")
+        return bool(_LINE_START.search(before) and _LINE_END.match(self.document.text, self.end))
 
-def copies_among(candidates: list[Candidate], words: Words, targets: Targets) -> list[Copy]:
+
+def copies_among(candidates: list[Candidate], documents: Documents, targets: Targets) -> list[Copy]:
     """A whole copy always keeps its place. An edited one goes to its dataset's best target for that place."""
-    document_at = cache(partial(Document, words))
     copies: list[Copy] = []
     counts: Counter[tuple[int, int]] = Counter()
     tries: Counter[tuple[int, int]] = Counter()
     best: dict[tuple[int, int], int] = {}  # by dataset and word: the bytes that matched there
     taken: set[tuple[int, int]] = set()  # by target and word
     for candidate in sorted(candidates, key=lambda one: (-one.matched, not one.is_verbatim, one.first, one.target)):
-        number = int(words.firsts.searchsorted(candidate.first, "right")) - 1
+        number = documents.number_of(candidate.first)
         dataset, middle = targets.dataset_of(candidate.target), (candidate.first + candidate.stop) // 2
         if counts[number, candidate.target] >= _MOST_COPIES or (candidate.target, middle) in taken:
             continue
@@ -57,7 +63,7 @@ def copies_among(candidates: list[Candidate], words: Words, targets: Targets) ->
             if best.get((dataset, middle), 0) > candidate.matched or tries[dataset, middle // 4] >= _MOST_TRIES:
                 continue
             tries[dataset, middle // 4] += 1
-        if copy := compared(candidate, words, document_at(number), targets):
+        if copy := compared(candidate, documents.words, documents[number], targets):
             copies.append(copy)
             counts[number, candidate.target] += 1
             for word in range(candidate.first, candidate.stop):
@@ -87,7 +93,7 @@ def compared(
     )
     if "".join(text[start:end].split()) == "".join(target.text.split()):
         return copy
-    is_known = partial(targets.is_word, targets.dataset_of(target.number))
+    is_known = partial(targets.is_word, target)
     if has_sibling and _may_be_a_sibling(target, edits, any(map(is_known, edits.typos))):
         return None
     return _edited(copy, edits, is_cut, is_item, has_sibling)

@@ -1,7 +1,7 @@
 """The seeding step: from some documents' words to the few places where a target may stand."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from . import LONG
+from .documents import Documents
 from .kernels import verbatim
 from .kernels.aligning import STAMPS, aligned_copies, keep_promising
 from .kernels.seeding import TARGET, choose_seeds, seeded_places
@@ -19,7 +20,6 @@ from .targets import Targets
 
 _CLOSE = 89  # in percent
 _CROWDED = 64  # three words that more targets of one dataset have are no seed
-_SPARSE = 3  # rows for each word of the filter that most look-ups go to
 
 Numbers = NDArray[np.int64]
 
@@ -49,55 +49,51 @@ class Index:
         own = triples ^ targets.dataset[targets.row_of[self._seeds[:, TARGET]]]
         codes = pa.array(own).dictionary_encode().indices.to_numpy()
         telling = np.flatnonzero(np.bincount(codes)[codes] <= _CROWDED)
-        self._pairs, self._triples = table_of(pairs[telling], telling, _SPARSE), table_of(triples[telling], telling)
+        self._pairs, self._triples = table_of(pairs[telling], telling), table_of(triples[telling], telling)
         is_question = targets.is_item[targets.row_of[short]]
         self._questions, self._short = self._by_prefix(short[is_question]), self._by_prefix(short)
 
     def _by_prefix(self, targets: Numbers) -> Table:
         return table_of(verbatim.prefix_hashes(self._words.key, self._spans[targets]), targets)
 
-    def candidates(self, words: Words) -> tuple[list[Candidate], list[tuple[int, int]]]:
+    def candidates(self, documents: Documents) -> tuple[list[Candidate], list[tuple[int, int]]]:
         """The places of all but the shortest sentences. And the first row and word of each run of those."""
-        size = int(words.starts[-1])
+        words, size = documents.words, int(documents.words.starts[-1])
         rows = verbatim.long_copies(words.key, size, self._words.key, self._long_spans, self._anchors, self._windows)
         runs, whole = rows[rows[:, 0] >= len(self._long)], rows[rows[:, 0] < len(self._long)]
         found = self._verbatim(words, self._long[whole[:, 0]], whole[:, 1])
         if len(self._questions.rows):  # their choices or answers may make them long enough
             found += self._verbatim(words, *self._short_copies(words, 0, len(words.hashes), self._questions).T)
         places = seeded_places(words, self._pairs, self._triples)
+        places = places[np.argsort(places[:, 2], kind="stable")]
         places = places[
             : keep_promising(words, places, self._seeds, self._words, self._ranges, np.zeros(STAMPS, np.uint32))
         ]
-        aligned = (
-            Candidate._make([*row, False])
-            for row in aligned_copies(words, places, self._seeds, self._words, self._ranges).tolist()
-        )
-        found += [one for one in aligned if self._is_close(one, words)]
+        rows = aligned_copies(words, places, self._seeds, self._words, self._ranges)
+        targets, firsts, stops, matched = rows.T
+        # A short target that stands in running text with words missing is mostly chance, unless they are misspelt.
+        is_spread = stops - firsts > np.diff(self._ranges[targets]).ravel() + 1
+        is_sure = (self._lengths[targets] >= LONG) | (matched == self._lengths[targets]) | is_spread
+        aligned = (Candidate._make([*row, False]) for row in rows.tolist())
+        found += [one for one, sure in zip(aligned, is_sure, strict=True) if sure or self._is_misspelt(one, documents)]
         run_rows, run_words = (
             self._run_rows[runs[:, 0] - len(self._long)],
             words.starts.searchsorted(runs[:, 1].astype(np.uint32)),
         )
         return found, list(zip(run_rows.tolist(), run_words.tolist(), strict=True))
 
-    def _is_close(self, candidate: Candidate, words: Words) -> bool:
-        """A short target that stands in running text with words missing is mostly chance, unless they are misspelt."""
-        (start, end), (first, stop) = self._spans[candidate.target], self._ranges[candidate.target]
-        if (
-            end - start >= LONG
-            or candidate.matched == end - start
-            or candidate.stop - candidate.first > stop - first + 1
-        ):
-            return True
-        slack = end - start - candidate.matched + 2
-        around = words.key[max(int(words.starts[candidate.first]) - slack, 0) : words.starts[candidate.stop] + slack]
-        return bool(fuzz.partial_ratio(self._words.key[start:end].tobytes(), around.tobytes(), score_cutoff=_CLOSE))
+    def _is_misspelt(self, candidate: Candidate, documents: Documents) -> bool:
+        start, end = self._spans[candidate.target].tolist()
+        around = documents.key_around(candidate.first, candidate.stop, end - start - candidate.matched + 2)
+        return bool(fuzz.partial_ratio(self._words.key[start:end].tobytes(), around, score_cutoff=_CLOSE))
 
     def short_candidates(
-        self, words: Words, ranges: Iterable[tuple[int, int]], wanted: Callable[[Numbers], Any]
+        self, words: Words, first: int, stop: int, is_wanted: Callable[[int], bool]
     ) -> list[Candidate]:
-        """The places of the shortest sentences within ranges of words. `wanted` says which of some targets count."""
-        rows = np.concatenate([self._short_copies(words, first, stop, self._short) for first, stop in ranges])
-        return self._verbatim(words, *rows[wanted(rows[:, 0])].T)
+        """The places of those of the shortest sentences that are wanted, within a range of words."""
+        rows = self._short_copies(words, first, stop, self._short)
+        rows = rows[np.fromiter(map(is_wanted, rows[:, 0].tolist()), bool)]
+        return self._verbatim(words, *rows.T) if len(rows) else []
 
     def _short_copies(self, words: Words, first: int, stop: int, table: Table) -> Numbers:
         return verbatim.short_copies(words.key, words.starts[first : stop + 1], self._words.key, self._spans, table)

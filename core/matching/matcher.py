@@ -16,18 +16,18 @@ from . import LONG, SHORTEST
 from .answers import read_answers
 from .answers.records import Answer, Reading, Record
 from .copies import CLOSE, NEAR, Copy, copies_among
-from .documents import Span
+from .documents import Documents, Span
 from .hints import hinted_questions
 from .index import Index
 from .kernels.aligning import align
-from .kernels.words import Bytes, Words, words_of
-from .preparing import is_too_short
+from .kernels.words import Bytes, words_of
 from .shortest import shortest_candidates
-from .support import ANNOTATED_WORDS, Match, add_support, is_set_off, settle_open_answers
+from .support import ANNOTATED_WORDS, Match, add_support, settle_open_answers
 from .targets import Targets
 
 _SURELY_NEAR = 0.85  # the similarity from which a long sentence needs no support. Signatures in e-mails come close.
 _REPEAT = 0.97  # the similarity from which a copy only repeats its sentence
+_BELONGINGS = 2000  # folded characters, within which a short question's choices or answer must stand
 _RARE_WORDS = 3  # that support a short copy
 
 Reader = Callable[[Match, Sentence, Record], Reading]
@@ -48,15 +48,15 @@ class Matcher:
         With `read`, the documents are nothing but annotated sentences, and that function gives their labels.
         """
         words = words_of(text, offsets)
-        candidates, runs = self._index.candidates(words)
-        candidates = [one for one in candidates if self._may_count(one.target, one.first, words)]
-        copies = copies_among(candidates, words, self.targets)
+        candidates, runs = self._index.candidates(documents := Documents(words))
+        candidates = [one for one in candidates if self._may_count(one.target, one.first, documents)]
+        copies = copies_among(candidates, documents, self.targets)
         hints = [copy for copy in copies if copy.target.is_hint and copy.similarity >= CLOSE]
         copies = [copy for copy in copies if not copy.target.is_hint or copy.target.is_solution]
         copies += hinted_questions(hints, copies, words, self.targets)
         if copies or runs or read:
             candidates = shortest_candidates(words, copies, runs, self._index, self.targets, everywhere=bool(read))
-            copies += copies_among(candidates, words, self.targets)
+            copies += copies_among(candidates, documents, self.targets)
         copies.sort(key=lambda copy: (copy.first, -copy.stop))
         records = [
             record for _, own in groupby(copies, attrgetter("document.number")) for record in self._records(list(own))
@@ -64,9 +64,10 @@ class Matcher:
         records.sort(key=lambda record: record.copy.first)
         matches, unread = [], []
         for record in records:
+            may_stand_alone = read or self._may_stand_alone(record.copy)
             for row in record.copy.target.owners:
                 matches.append(match := Match(record.copy, row, lines[record.copy.document.number]))
-                if read or self._may_stand_alone(match):
+                if may_stand_alone:
                     self._judge(match, record, read)
                 else:  # most of these get no support, and need not be read
                     unread.append((match, record))
@@ -88,17 +89,15 @@ class Matcher:
 
     def warm_up(self) -> None:
         """Do what each forked worker would otherwise do at its first copy."""
-        for dataset in np.unique(self.targets.dataset).tolist():
-            self.targets.labels(dataset)
         words = self.targets.words
-        self._index.short_candidates(words, [(0, 0)], lambda numbers: numbers > 0)
+        self._index.short_candidates(words, 0, 0, bool)
         align(words, 0, 0, words.hashes[:0], words.starts)
 
-    def _may_count(self, number: int, word: int, words: Words) -> bool:
+    def _may_count(self, number: int, word: int, documents: Documents) -> bool:
         """The shortest questions stand everywhere, so a quick look for what must support one comes first."""
         if self.targets.lengths[number] >= SHORTEST or not self.targets.is_item[self.targets.row_of[number]]:
             return True
-        near = words.key[max(int(words.starts[word]) - 2000, 0) : int(words.starts[word]) + 2000].tobytes()
+        near = documents.key_around(word, word, _BELONGINGS)
         return any(self.targets.has_belongings(row, near) for row in self.targets.target(number).owners)
 
     def _records(self, copies: list[Copy]) -> Iterator[Record]:
@@ -122,13 +121,13 @@ class Matcher:
                 high = starts[later] if later < len(walls) else len(copy.document.text)
                 yield Record(copy, ends[earlier - 1] if earlier else 0, high, repeats, start, end)
 
-    def _may_stand_alone(self, match: Match) -> bool:
-        target, is_item = match.copy.target, bool(self.targets.is_item[match.row])
-        is_close = target.weight >= LONG or match.copy.similarity >= CLOSE
+    def _may_stand_alone(self, copy: Copy) -> bool:
+        target, is_item = copy.target, bool(self.targets.is_item[copy.target.owners[0]])
+        is_close = target.weight >= LONG or copy.similarity >= CLOSE
         return is_item or (is_close and (target.weight >= SHORTEST or len(target.words) >= ANNOTATED_WORDS))
 
     def _read(self, match: Match, sentence: Sentence, record: Record) -> Reading:
-        return read_answers(sentence, record, self.targets.labels(int(self.targets.dataset[match.row])))
+        return read_answers(sentence, record, self.targets.labels[self.targets.dataset[match.row]])
 
     def _judge(self, match: Match, record: Record, read: Reader | None) -> None:
         copy, sentence = match.copy, self.targets.sentence(match.row)
@@ -152,7 +151,7 @@ class Matcher:
             least = _SURELY_NEAR if not sentence.item else _REPEAT if sentence.item.choices else NEAR
             is_support &= copy.similarity >= CLOSE or not (sentence.item and sentence.item.choices)
             return is_support or (copy.similarity >= least and not copy.has_other_numbers)
-        if sentence.item and (is_support or (is_labelled and target.weight >= SHORTEST and is_set_off(copy))):
+        if sentence.item and (is_support or (is_labelled and target.weight >= SHORTEST and copy.is_set_off)):
             return copy.similarity >= (CLOSE if target.weight >= SHORTEST else _SURELY_NEAR)
         if target.weight < SHORTEST:
             has_words = sum(bool(fold(word)) for word in sentence.words) >= ANNOTATED_WORDS
@@ -164,7 +163,7 @@ class Matcher:
     def _is_seen(self, match: Match) -> bool:
         """Whether a copy with no support must keep its sentence from being called clean."""
         is_close = match.copy.similarity >= CLOSE or match.copy.target.weight >= LONG
-        return is_close and not is_too_short(self.targets.sentence(match.row))
+        return is_close and not self.targets.too_short[match.row]
 
 
 def _passages(copies: list[Copy]) -> dict[int, Span]:
@@ -182,4 +181,4 @@ def _passages(copies: list[Copy]) -> dict[int, Span]:
 
 def _is_wall(copy: Copy) -> bool:
     """Whether a copy starts a record of its own. A short one may be a part of an answer or of a choice."""
-    return not copy.target.is_solution and copy.target.weight >= (SHORTEST if is_set_off(copy) else LONG)
+    return not copy.target.is_solution and copy.target.weight >= (SHORTEST if copy.is_set_off else LONG)

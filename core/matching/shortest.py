@@ -4,13 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import Any
-
-import numpy as np
 
 from . import LONG, NEIGHBOUR
 from .copies import Copy
-from .index import Candidate, Index, Numbers
+from .index import Candidate, Index
 from .kernels.words import Words
 from .support import ANNOTATED_WORDS, DENSE, DENSE_WORDS, POSITIONS
 from .targets import Targets
@@ -23,27 +20,47 @@ def shortest_candidates(
     words: Words, copies: list[Copy], runs: list[tuple[int, int]], index: Index, targets: Targets, everywhere: bool
 ) -> list[Candidate]:
     """`runs` are the first row and word of short sentences that are long together."""
-    rows = {row for copy in copies for row in copy.target.owners} | {row for row, _ in runs}
-    near = np.clip(
-        np.add.outer(np.array(list(rows), np.int64), np.arange(-POSITIONS, POSITIONS + 1)), 0, targets.rows - 1
-    )
-    dense = _dense_datasets(copies, targets)
-    near = targets.target_of[near.ravel()]
+    own_copies, own_runs = defaultdict(list), defaultdict(list)
+    for copy in copies:
+        own_copies[targets.dataset_of(copy.target.number)].append(copy)
+    for run in runs:
+        own_runs[int(targets.dataset[run[0]])].append(run)
+    return [
+        candidate
+        for dataset in (targets.labels if everywhere else {*own_copies, *own_runs})
+        for candidate in _of_dataset(dataset, words, own_copies[dataset], own_runs[dataset], index, targets, everywhere)
+    ]
 
-    def is_wanted(numbers: Numbers) -> Any:
-        return np.isin(numbers, near) | np.isin(targets.dataset[targets.row_of[numbers]], dense) | everywhere
 
+def _of_dataset(
+    dataset: int,
+    words: Words,
+    copies: list[Copy],
+    runs: list[tuple[int, int]],
+    index: Index,
+    targets: Targets,
+    everywhere: bool,
+) -> list[Candidate]:
+    own = range(*targets.dataset.searchsorted([dataset, dataset + 1]))
+    near: set[int] = set()
+    for row in {row for copy in copies for row in copy.target.owners} | {row for row, _ in runs}:
+        near.update(targets.target_of[max(row - POSITIONS, own.start) : min(row + POSITIONS + 1, own.stop)].tolist())
+    is_dense = _is_dense(copies, targets)
+    is_wanted = (lambda number: int(targets.row_of[number]) in own) if everywhere or is_dense else near.__contains__
     reaches = [(word, word, _AROUND_LONG) for _, word in runs]
-    reaches += [(c.first, c.stop, _AROUND_LONG if c.target.weight >= LONG or dense else _AROUND_SHORT) for c in copies]
+    reaches += [
+        (c.first, c.stop, _AROUND_LONG if is_dense or c.target.weight >= LONG else _AROUND_SHORT) for c in copies
+    ]
     ranges = [(0, len(words.hashes))] if everywhere else _merged(reaches, len(words.hashes))
     known = {(copy.target.number, copy.first) for copy in copies}
-    candidates = index.short_candidates(words, ranges, is_wanted)
-    candidates = [one for one in candidates if one[:2] not in known]
+    candidates = [
+        one for span in ranges for one in index.short_candidates(words, *span, is_wanted) if one[:2] not in known
+    ]
     # The commonest words are sentences too. Most of their places have nothing that could support them.
-    is_near = set(near.tolist())
-    neighbours = sorted((one for one in candidates if one.target in is_near), key=attrgetter("first"))
-    kept = _chained(neighbours, {copy.stop for copy in copies} | {word for _, word in runs}, "first", "stop")
-    kept |= _chained(neighbours[::-1], {copy.first for copy in copies}, "stop", "first")
+    neighbours = sorted((one for one in candidates if one.target in near), key=attrgetter("first"))
+    ends = {copy.stop for copy in copies} | {word for _, word in runs}
+    kept = _chained(((one.first, one.stop, one) for one in neighbours), ends)
+    kept |= _chained(((one.stop, one.first, one) for one in neighbours[::-1]), {copy.first for copy in copies})
     kept.update(one for one in neighbours if one.matched >= NEIGHBOUR)
     return [
         one
@@ -52,22 +69,20 @@ def shortest_candidates(
     ]
 
 
-def _dense_datasets(copies: list[Copy], targets: Targets) -> list[int]:
-    """Those of which sentences from enough passages stand close together."""
-    places: dict[int, dict[int, int]] = defaultdict(dict)
-    for copy in (copy for copy in copies if copy.similarity == 1):
-        places[targets.dataset_of(copy.target.number)][targets.passage[copy.target.owners[0]]] = copy.first
-    firsts = {dataset: np.sort(list(own.values())) for dataset, own in places.items() if len(own) >= DENSE}
-    return [key for key, own in firsts.items() if (own[DENSE - 1 :] - own[: 1 - DENSE]).min() < 2 * DENSE_WORDS]
+def _is_dense(copies: list[Copy], targets: Targets) -> bool:
+    """Whether sentences from enough passages stand close together."""
+    places = {targets.passage[copy.target.owners[0]]: copy.first for copy in copies if copy.similarity == 1}
+    firsts = sorted(places.values())
+    return any(last - first < 2 * DENSE_WORDS for first, last in zip(firsts, firsts[DENSE - 1 :], strict=False))
 
 
-def _chained(candidates: Iterable[Candidate], edges: set[int], near_end: str, far_end: str) -> set[Candidate]:
-    """Those that touch an edge, or another that does."""
+def _chained(candidates: Iterable[tuple[int, int, Candidate]], edges: set[int]) -> set[Candidate]:
+    """Of candidates with their near and far ends, those that touch an edge, or another that does."""
     chained = set()
-    for one in candidates:
-        if getattr(one, near_end) in edges:
+    for near, far, one in candidates:
+        if near in edges:
             chained.add(one)
-            edges.add(getattr(one, far_end))
+            edges.add(far)
     return chained
 
 

@@ -1,6 +1,5 @@
 """The last step. A short copy may be there by chance, so it is a leak only when something supports it."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,11 +15,11 @@ POSITIONS = 20  # within which a sentence of the dataset is a neighbour
 ANNOTATED_WORDS = 5  # from which its labels support even the shortest sentence
 DENSE = 8  # other passages of the dataset that make a place dense
 _NEAREST, DENSE_WORDS, _LINES = 16, 10_000, 20  # how far to look: copies on each side, words, and documents
+_SKIPPED = 2  # sentences that a run may leave out
 _APART = 300  # words between consecutive sentences that each fill a line or field
-_LINE_START, _LINE_END = re.compile(r"[^\w ,][ ]*$|^$"), re.compile(r"[^\w\n\"]{0,8}(?:[\n\t\"|<]|\\n|',|$)")
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class Match:
     """A copy, as that of one sentence."""
 
@@ -32,18 +31,11 @@ class Match:
     is_generic: bool = False  # a question that counts only with its choices
 
 
-def is_set_off(copy: Copy) -> bool:
-    """Whether a copy fills its line or field."""
-    text = copy.document.text
-    before = text[max(copy.start - 4, 0) : copy.start].replace("\\n", "\n")
-    return bool(_LINE_START.search(before) and _LINE_END.match(text, copy.end))
-
-
 def add_support(matches: list[Match], targets: Targets) -> None:
     """Give some matches, which are in order, the support that they give each other."""
     by_split: dict[int, list[Match]] = defaultdict(list)
-    for match in matches:
-        by_split[match.row - targets.position[match.row]].append(match)
+    for match, position in zip(matches, targets.position[[match.row for match in matches]].tolist(), strict=True):
+        by_split[match.row - position].append(match)
     for own in by_split.values():
         _by_density(own, targets)
         if targets.is_running_text[own[0].row]:
@@ -75,7 +67,7 @@ def _by_density(matches: list[Match], targets: Targets) -> None:
             for o in inside
         )
         match.supported = (
-            is_dense and not is_part and (is_set_off(copy) or (copy.target.weight >= SHORTEST and not is_item))
+            is_dense and not is_part and (copy.is_set_off or (copy.target.weight >= SHORTEST and not is_item))
         )
 
 
@@ -85,9 +77,11 @@ def _by_neighbours(matches: list[Match]) -> None:
     for match in (match for match in matches if not match.copy.is_doubtful):
         by_row[match.row].append(match)
     _by_runs(by_row)
-    anchors = {row: {m.line: m.copy.target for m in own if m.supported} for row, own in by_row.items()}
-    for match in (match for own in by_row.values() for match in own if not match.supported):
-        target, fills_line = match.copy.target, is_set_off(match.copy)
+    anchors = {
+        row: found for row, own in by_row.items() if (found := {m.line: m.copy.target for m in own if m.supported})
+    }
+    for match in (match for own in by_row.values() for match in own if anchors and not match.supported):
+        target, fills_line = match.copy.target, match.copy.is_set_off
         if target.weight >= NEIGHBOUR or (fills_line and any(answer.marks for answer in match.answers)):
             near = [anchors[row] for row in range(match.row - POSITIONS, match.row + POSITIONS + 1) if row in anchors]
             lines = range(match.line - _LINES * fills_line, match.line + _LINES * fills_line + 1)
@@ -96,17 +90,20 @@ def _by_neighbours(matches: list[Match]) -> None:
 
 def _by_runs(by_row: dict[int, list[Match]]) -> None:
     """Support consecutive sentences that stand one after the other, if together they are long."""
-    run_of: dict[int, list[Match]] = {}
-    for earlier, row in [(None, min(by_row, default=0)), *pairwise(sorted(by_row))]:
-        before = by_row[earlier] if earlier is not None and row - earlier <= 3 else []
+    runs: list[list[Match]] = []
+    run_of: dict[Match, list[Match]] = {}
+    for earlier, row in (pair for pair in pairwise(sorted(by_row)) if pair[1] - pair[0] <= _SKIPPED + 1):
+        before = by_row[earlier]
         stops = [match.copy.stop for match in before]
-        for match in by_row.get(row, ()):
+        for match in by_row[row]:
             at = bisect_left(stops, match.copy.first + 1) - 1
-            run = run_of[id(before[at])] if at >= 0 and _follows(before[at], match) else []
-            run = run if not run or run[-1] is before[at] else []
-            run.append(match)
-            run_of[id(match)] = run
-    for run in {id(run): run for run in run_of.values()}.values():
+            if at >= 0 and _follows(before[at], match):
+                if before[at] not in run_of:
+                    runs.append(run_of.setdefault(before[at], [before[at]]))
+                if (run := run_of[before[at]])[-1] is before[at]:
+                    run_of[match] = run
+                    run.append(match)
+    for run in runs:
         weights = {match.copy.target.number: match.copy.target.weight for match in run if match.copy.similarity == 1}
         if len(weights) > 1 and sum(weights.values()) >= LONG:
             for match in run:
@@ -118,7 +115,7 @@ def _follows(earlier: Match, later: Match) -> bool:
     decoration = max((m.copy.stop - m.copy.first) // len(m.copy.target.words) for m in (earlier, later)) - 1
     if earlier.line == later.line and between <= 3 * decoration:
         return True
-    return between <= _APART and later.line - earlier.line <= 3 and is_set_off(earlier.copy) and is_set_off(later.copy)
+    return between <= _APART and later.line - earlier.line <= 3 and earlier.copy.is_set_off and later.copy.is_set_off
 
 
 def settle_open_answers(matches: Sequence[Match], targets: Targets) -> None:

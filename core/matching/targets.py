@@ -4,11 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..db.datasets import sentence_of
@@ -19,7 +17,6 @@ from ..sentences import SPLITS, Sentence
 from . import SHORTEST
 from .documents import Document, Word
 from .kernels.words import key_of, words_of
-from .preparing import is_too_short
 from .signs import signs
 
 KINDS = ("text", "written", "solution", "tests", "choices")  # the last three are hints of an item's question
@@ -91,7 +88,12 @@ class Targets:
         self.dataset, self.split, self.position, self.passage, twin_of, self.has_sibling, self.is_item = (
             self._table[name].to_numpy() for name in columns
         )
-        self.is_running_text = self._table["is_running_text"].to_numpy()
+        self.is_running_text, self.too_short = (
+            self._table[name].to_numpy() for name in ("is_running_text", "too_short")
+        )
+        # Another command may have removed a dataset just now, or merged in one that is not prepared yet.
+        self.is_complete = set(self.dataset.tolist()) == set(datasets) and self._table["is_prepared"].to_numpy().all()
+        self.labels = {dataset: self._labels(dataset) for dataset in datasets}
         self._first_twin = np.arange(self.rows) - self.position + twin_of
         texts = pa.concat_arrays([self._table[name].combine_chunks() for name in KINDS])
         present = np.flatnonzero(texts.is_valid())
@@ -101,12 +103,13 @@ class Targets:
         offsets = np.frombuffer(texts.buffers()[1] or bytes(8), np.int64)[: len(texts) + 1].copy()
         self.words = words_of(np.frombuffer(texts.buffers()[2] or b"", np.uint8), offsets)
         self._group = group = np.unique(self.dataset, return_inverse=True)[1][self.row_of]
-        self.counts = _counts(self.words.hashes, np.repeat(group, np.diff(self.words.firsts)))
-        same = (
-            (pc.dictionary_encode(texts).indices.to_numpy().astype(np.int64) << 24)
-            + 8 * group
-            + np.maximum(self._kinds, 1)
-        )
+        self._sizes = np.bincount(group, np.diff(self.words.firsts))  # of the datasets, in words
+        # A word is counted in its own dataset, so that no result depends on which other datasets there are.
+        coded = pa.array(np.repeat(group, np.diff(self.words.firsts)) << 32 | self.words.hashes).dictionary_encode()
+        self._vocabulary, codes = np.sort(coded.dictionary.to_numpy()), coded.indices.to_numpy()
+        self.counts = np.bincount(codes).astype(np.uint32)[codes]
+        same = (texts.dictionary_encode().indices.to_numpy().astype(np.int64) << 24) + 8 * group
+        same += np.maximum(self._kinds, 1)
         _, firsts, kinds = np.unique(same, return_index=True, return_inverse=True)
         self.target_of = firsts[kinds]  # by text: the number of its first equal
         self._by_target = np.argsort(self.target_of, kind="stable")
@@ -118,7 +121,7 @@ class Targets:
     def frequencies(self) -> NDArray[np.float32]:
         """A guess at how common each word is in a corpus: as in its dataset, but no long word is very common."""
         words = np.diff(self.words.firsts)
-        sizes = np.maximum(np.bincount(self._group, words), _TYPICAL_DATASET).astype(np.float32)
+        sizes = np.maximum(self._sizes, _TYPICAL_DATASET).astype(np.float32)
         most = np.float32(10) ** (-0.45 * np.arange(1, 10, dtype=np.float32) - 0.3)
         lengths = np.minimum(np.diff(self.words.starts), 9) - 1
         return np.minimum(self.counts.astype(np.float32) / np.repeat(sizes[self._group], words), most[lengths])
@@ -148,23 +151,19 @@ class Targets:
     def sentence(self, row: int) -> Sentence:
         return sentence_of(self._table.slice(row, 1).to_pylist()[0])
 
-    @lru_cache(maxsize=256)  # noqa: B019
-    def labels(self, dataset: int) -> frozenset[str]:
+    def _labels(self, dataset: int) -> frozenset[str]:
         first, stop = self.dataset.searchsorted([dataset, dataset + 1])
-        own = self._table["labels"][first:stop]
-        return frozenset(pc.unique(pc.list_flatten(own, recursive=True)).to_pylist())
+        return frozenset(
+            self._table["labels"][first:stop].combine_chunks().flatten(recursive=True).unique().to_pylist()
+        )
 
-    @lru_cache(maxsize=256)  # noqa: B019
-    def _hashes(self, dataset: int) -> NDArray[np.uint32]:
-        return np.sort(self.words.hashes[np.repeat(self.dataset[self.row_of] == dataset, np.diff(self.words.firsts))])
-
-    def is_word(self, dataset: int, word: str) -> bool:
-        """Whether a dataset has a word anywhere."""
-        own, [wanted, *_] = self._hashes(dataset), words_of(*packed([word.encode()])).hashes
-        return bool(own[min(own.searchsorted(wanted), len(own) - 1)] == wanted)
+    def is_word(self, target: Target, word: str) -> bool:
+        """Whether a target's dataset has a word anywhere."""
+        wanted = self._group[target.number] << 32 | words_of(*packed([word.encode()])).hashes[0]
+        return wanted in self._vocabulary[self._vocabulary.searchsorted(wanted) :][:1]
 
     def has_rare_words(self, target: Target, least: int) -> bool:
-        return target.rare_words >= least and len(self._hashes(self.dataset_of(target.number))) >= _LARGE_DATASET
+        return target.rare_words >= least and bool(self._sizes[self._group[target.number]] >= _LARGE_DATASET)
 
     def is_shared(self, target: Target) -> bool:
         """Whether items with different choices have this question."""
@@ -182,10 +181,4 @@ class Targets:
 
         if item.choices:
             return 2 * count(item.choices) > len(item.choices)
-        return not is_too_short(sentence) or count([item.context, item.solution, *item.short_answers]) > 0
-
-
-def _counts(hashes: NDArray[np.uint32], groups: NDArray[Any]) -> NDArray[np.uint32]:
-    """How often each word stands in its own dataset, so that no result depends on which other datasets there are."""
-    codes = pc.dictionary_encode(pa.array(groups << 32 | hashes)).indices.to_numpy()
-    return np.bincount(codes).astype(np.uint32)[codes]
+        return not self.too_short[row] or count([item.context, item.solution, *item.short_answers]) > 0

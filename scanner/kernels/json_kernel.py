@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...core.matching.kernels.compiling import inlined, kernel
-from ...core.matching.kernels.simd import WIDTH, byte_at, bytes_before, copy, hex4_at, put_byte
+from ...core.matching.kernels.scalars import byte_at, hex4_at, put_byte
+from ...core.matching.kernels.vectors import WIDTH, bytes_at, first_bit, store
 
 PADDING = 2 * WIDTH  # bytes that both buffers need beyond their content
 
-_plain_string_bytes = bytes_before(b'"\\', below=0x20)
 _ESCAPED = np.zeros(256, np.uint8)
 _ESCAPED[list(b'"\\/bfnrt')] = list(b'"\\/\b\f\n\r\t')
 _TRUE, _FALSE, _NULL = (np.frombuffer(word, np.uint8) for word in (b"true", b"false", b"null"))
@@ -37,20 +37,17 @@ def _put_character(out: Any, size: int, code: int) -> int:
 def _string(raw: Any, at: int, out: Any, size: int) -> tuple[int, int]:
     """Decode the string whose content starts at an offset. Gives the offset after it (or -1), and the new size."""
     while True:
-        copy(raw, at, out, size)
-        plain = _plain_string_bytes(raw, at)
-        at += plain
-        size += plain
-        if plain == WIDTH:
+        some = bytes_at(raw, at)
+        store(out, size, some)
+        plain = first_bit((some == _QUOTE) | (some == _BACKSLASH) | (some < 0x20))
+        at, size, is_cut = at + plain, size + plain, plain < WIDTH
+        simple = byte_at(_ESCAPED, byte_at(raw, at + 1)) * (byte_at(raw, at) == _BACKSLASH)
+        if simple >= is_cut:  # one branch for plain bytes and a simple escape, since their order cannot be guessed
+            put_byte(out, size, simple)
+            at, size = at + 2 * is_cut, size + is_cut
             continue
         if byte_at(raw, at) != _BACKSLASH:
             return (at + 1 if byte_at(raw, at) == _QUOTE else -1), size
-        simple = byte_at(_ESCAPED, byte_at(raw, at + 1))
-        if simple:
-            put_byte(out, size, simple)
-            at += 2
-            size += 1
-            continue
         code = hex4_at(raw, at + 2)
         if byte_at(raw, at + 1) != _U or code < 0:
             return -1, size

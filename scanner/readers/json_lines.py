@@ -45,8 +45,7 @@ def is_large(shard: Shard) -> bool:
 def plain_block(chunk: Chunk, first_line: int, field: str, given: Sequence[str]) -> Block | None:
     """The block that `parse` and `block_of` would give, if every line is a valid record whose one text is in a field.
 
-    The kernel spares making a Python string of each text and encoding it again. On 2.5 GB of the Pile and two cores,
-    the whole `scan --labels-only` takes 8.5 seconds with it, and 10.4 without.
+    The kernel spares making a Python string of each text and encoding it again.
     """
     data = chunk.data
     if (

@@ -3,6 +3,7 @@
 -- A passage is some sentences that follow each other in running text. Rows of a question benchmark are no such text.
 SELECT
     * REPLACE (coalesce(twin_of, position) AS twin_of, coalesce(has_sibling, false) AS has_sibling),
+    whole_sentences.twin_of IS NOT NULL AS is_prepared,
     list_position(['train', 'dev', 'test'], split) - 1 AS split_number,
     item IS NOT NULL AS is_item,
     item IS NULL AND (tasks IS NOT NULL OR document IS NOT NULL) AS is_running_text,

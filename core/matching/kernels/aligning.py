@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .compiling import allocating_kernel, inlined, kernel
+from .scalars import byte_at
 from .seeding import FIRST, TARGET, THIRD
-from .simd import byte_at
 
 _PROSE, _DECORATION, _MISSING = 1.5, 0.03, 0.4  # for each word; one that matches gains its length and 1
 _MOST_MISSING, _WIDEST_GAP = 24, 128  # words in a row
@@ -16,26 +16,31 @@ STAMPS = 4096
 
 
 @inlined
-def _is_capitals(words: Any, word: int) -> bool:
-    place, after = np.int64(words.places[word]), np.int64(words.places[word + 1])
+def _document_of(words: Any, word: int) -> Any:
+    return np.searchsorted(words.firsts, word, "right") - 1
+
+
+@inlined
+def _is_capitals(words: Any, word: int, end: int) -> bool:
+    place, after = np.int64(words.places[word]), min(np.int64(words.places[word + 1]), end)
     return byte_at(words.text, place) < 97 and byte_at(words.text, min(place + 1, after - 1)) < 97
 
 
 @inlined
-def _is_prose(words: Any, word: int, in_capitals: bool) -> bool:
+def _is_prose(words: Any, word: int, start: int, end: int, in_capitals: bool) -> bool:
     """Whether a word is in running text: after a space and no number or tag, or in a script without spaces."""
-    place, after = np.int64(words.places[word]), np.int64(words.places[word + 1])
+    place, after = np.int64(words.places[word]), min(np.int64(words.places[word + 1]), end)
     first, last = byte_at(words.text, place), byte_at(words.text, after - 1)
-    is_spaced = place > 0 and byte_at(words.text, place - 1) == _SPACE == last
-    is_tag = first <= ord("9") or (_is_capitals(words, word) and not in_capitals)
+    is_spaced = place > start and byte_at(words.text, place - 1) == _SPACE == last
+    is_tag = first <= ord("9") or (_is_capitals(words, word, end) and not in_capitals)
     return (is_spaced and not is_tag) or (first >= 0xE0 and last >= 0x80)
 
 
 @inlined
-def _is_markup(words: Any, word: int, was_markup: bool) -> bool:
+def _is_markup(words: Any, word: int, start: int, was_markup: bool) -> bool:
     """Whether a word is between `<` and `>`, given whether the one before it is."""
     place = np.int64(words.places[word])
-    if place > 0 and byte_at(words.text, place - 1) == _OPENING:
+    if place > start and byte_at(words.text, place - 1) == _OPENING:
         return True
     for at in range(words.places[word - 1], place) if was_markup else range(0):
         if byte_at(words.text, at) == _CLOSING:
@@ -49,18 +54,18 @@ def _chain(words: Any, low: int, high: int, wanted: Any, starts: Any, values: An
 
     `values` and `ends` have the best chain that ends in each wanted word, with the text's cost so far added back.
     """
+    document = min(_document_of(words, low), len(words.offsets) - 2)
+    start, end = words.offsets[document], words.offsets[document + 1]  # nothing beyond them may change the result
     present = capitals = count = 0
     for value in wanted:
         present |= 1 << (value & 63)
     for word in range(low, high):
-        capitals += _is_capitals(words, word)
+        capitals += _is_capitals(words, word, end)
     spent, best, best_end, in_markup = 0.0, 0.0, -1, False
     for word in range(low, high):
-        in_markup = _is_markup(words, word, in_markup)
-        value, cost = (
-            words.hashes[word],
-            _PROSE if not in_markup and _is_prose(words, word, capitals > 0.9 * (high - low)) else _DECORATION,
-        )
+        in_markup = _is_markup(words, word, start, in_markup)
+        is_prose = not in_markup and _is_prose(words, word, start, end, capitals > 0.9 * (high - low))
+        value, cost = words.hashes[word], _PROSE if is_prose else _DECORATION
         for own in range(len(wanted) - 1 if present >> (value & 63) & 1 else -1, -1, -1):
             if wanted[np.uint64(own)] != value or count == len(links):
                 continue
@@ -107,12 +112,16 @@ def _window(words: Any, seeds: Any, ranges: Any, places: Any, place: int) -> tup
     seed, word = places[place, 0], places[place, 2]
     first, third = np.int64(seeds[seed, FIRST]), np.int64(seeds[seed, THIRD])
     room = min(3 * ((word - places[place, 1] - 1) // (third - first) + 1), _WIDEST_GAP)
-    openings, middle = 0, int(np.int64(words.places[word]))
-    for at in range(max(middle - _NEAR_MARKUP, 0), min(middle + _NEAR_MARKUP, len(words.text))):
+    openings, middle, document = 0, np.int64(words.places[word]), _document_of(words, word)
+    start, end = words.offsets[document], words.offsets[document + 1]
+    for at in range(max(middle - _NEAR_MARKUP, start), min(middle + _NEAR_MARKUP, end)):
         openings += byte_at(words.text, at) == _OPENING
     room = max(room, 24 * (openings > 0))  # one element may hold dozens of words
     count = ranges[seeds[seed, TARGET], 1] - ranges[seeds[seed, TARGET], 0]
-    return max(word - room * third - 16, 0), word + room * (count - third) + 16
+    low, high = word - room * third - 16, word + room * (count - third) + 16
+    if places[place, 1] < words.firsts[document]:  # the seed starts in another document
+        return word, word
+    return max(low, words.firsts[document]), min(high, words.firsts[document + 1])
 
 
 @kernel
@@ -146,11 +155,10 @@ def aligned_copies(words: Any, places: Any, seeds: Any, targets: Any, ranges: An
             continue
         first, stop = ranges[target, 0], ranges[target, 1]
         length, count = np.int64(targets.starts[stop]) - targets.starts[first], stop - first
-        document = np.searchsorted(words.firsts, word, "right")
-        floor, ceiling = max(words.firsts[document - 1], taken[target]), words.firsts[document]
+        ceiling = words.firsts[_document_of(words, word) + 1]
         tried[target] = min(word + count - seed[THIRD], ceiling)
         low, high = _window(words, seeds, ranges, places, place)
-        pending = [(max(low, floor), high, ceiling)]
+        pending = [(max(low, np.int64(taken[target])), high, ceiling)]
         while pending:
             low, high, limit = pending.pop()
             partners, score = align(words, low, min(high, limit), targets.hashes[first:stop], targets.starts[first:])

@@ -1,6 +1,5 @@
 """The decorators that compile kernels, and where numba keeps the result."""
 
-import os
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import numba
 from numba import njit
 
+from ...files import cache_home
 from ...identity import digest
 
 config: Any = numba.config  # it makes its settings as it loads
@@ -24,8 +24,7 @@ def cache_folder() -> Path | None:
     """
     here = Path(__file__).parent
     name = "kernels-" + digest([path.read_text(encoding="utf-8") for path in sorted(here.glob("*.py"))])
-    home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tagleak")
-    for parent in filter(None, (config.CACHE_DIR, here / "__pycache__", home)):
+    for parent in filter(None, (config.CACHE_DIR, here / "__pycache__", cache_home())):
         try:
             Path(parent, name).mkdir(parents=True, exist_ok=True)
             TemporaryFile(dir=Path(parent, name)).close()

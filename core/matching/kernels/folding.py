@@ -5,31 +5,35 @@ from typing import Any
 import numpy as np
 
 from .compiling import inlined, kernel
-from .simd import (
-    WIDTH,
-    alphanumerics,
-    bit_count,
-    byte_at,
-    bytes_before,
-    hex4_at,
-    hex_at,
-    put_byte,
-    put_lowered,
-    word_at,
-)
+from .scalars import byte_at, hex4_at, hex_at, put_byte
 from .tables import HALF, mixed
+from .vectors import LANES, WIDTH, bit_count, bytes_at, first_bit, loader, longs_at, store, word_at
 
 ROW = 32  # bytes for each character in the table: the key's length, its flags, then the key
 UNSPACED, JOINING = 1, 2
-PAGE_BITS = 8
+PAGE_BITS = 5
 UNKNOWN, NEEDED, READY = range(3)  # the state of a page of the table
 GROWTH = 6  # the most that a key can be longer than its text
 
-_plain_bytes = bytes_before(b"&\\-", above=0x7F)
 _ASCII = np.array([ord(chr(b).lower()) if b < 0x80 and chr(b).isalnum() else 0 for b in range(256)], np.uint8)
 _AMPERSAND, _BACKSLASH, _HASH, _MINUS, _SEMICOLON, _B, _C, _L, _N, _R, _S, _T, _U, _X = b"&\\#-;bclnrstux"
 _SPACE = 32
-_AT_ONCE = 8
+_sixteen_at, _four_at = loader(8, 16), loader(32, 4)
+
+
+def _layouts() -> tuple[Any, Any, Any]:
+    """For each pattern of letters among eight bytes and the one before: where the letters are, and where words begin.
+
+    Those beginnings are given among the bytes, and among the letters.
+    """
+    is_letter = np.arange(512)[:, None] >> np.arange(9) & 1 == 1
+    letters = np.argsort(~is_letter[:, 1:], kind="stable")
+    places = np.argsort(~is_letter[:, 1:] | is_letter[:, :-1], kind="stable")[:, :4]
+    starts = np.take_along_axis(np.cumsum(is_letter[:, 1:], axis=1) - 1, places, axis=1)
+    return np.tile(letters, 2).astype(np.uint8), places.astype(np.uint32), starts.astype(np.uint32)
+
+
+_LETTERS, _PLACES, _STARTS = (table.ravel() for table in _layouts())
 
 
 @kernel
@@ -102,6 +106,15 @@ def _put_key(code: int, table: Any, pages: Any, out: Any, size: int) -> int:
     return size + length
 
 
+@inlined
+def _plain_bytes(text: Any, at: int) -> int:
+    """How many of WIDTH bytes come before one that needs `_character`."""
+    some, after = bytes_at(text, at), bytes_at(text, at + 1)
+    escapes = (some == _BACKSLASH) & ((after == _N) | (after == _T) | (after == _R) | (after == _U))
+    brackets = (some == _MINUS) & (bytes_at(text, at + 4) == _MINUS) & (bytes_at(text, at + 3) | 32 == _B)
+    return first_bit((some > 0x7F) | (some == _AMPERSAND) | escapes | brackets)
+
+
 @kernel
 def fold_documents(
     text: Any, offsets: Any, table: Any, pages: Any, entities: Any, key: Any, starts: Any, places: Any, firsts: Any
@@ -112,20 +125,21 @@ def fold_documents(
         at, end, inside = offsets[document], offsets[document + 1], 0  # `inside` is 1 where a word may go on
         firsts[document] = words
         while at < end:
-            plain = _plain_bytes(text, at) if at + WIDTH <= end else 0
+            plain = min(_plain_bytes(text, at), end - at) if at + WIDTH + 8 <= len(text) else 0
             if plain:
-                kept = alphanumerics(text, at) & (1 << plain) - 1
-                begins = kept & ~(kept << 1 | inside)
-                count = bit_count(begins)
-                for first in range(words, words + count, _AT_ONCE):  # a fixed number, so that no branch is guessed
-                    for word in range(first, first + _AT_ONCE):
-                        below = ~begins & begins - 1
-                        starts[np.uint64(word)] = size + bit_count(kept & below)
-                        places[np.uint64(word)] = at + bit_count(below)
-                        begins &= begins - 1
-                size, words, inside = put_lowered(text, at, kept, key, size), words + count, kept >> plain - 1 & 1
-            at += plain
-            if plain < WIDTH:
+                some = bytes_at(text, at)
+                letters = (((some | 32) - ord("a") < 26) | (some - ord("0") < 10)) & ~(-2 << plain - 1)
+                for first in range(0, plain, 8):
+                    pattern = (letters >> first & 255) << 1 | inside
+                    # Digits have the bit of lower case already.
+                    store(key, size, (_sixteen_at(text, at + first) | 32)[_sixteen_at(_LETTERS, 16 * pattern)])
+                    store(places, words, _four_at(_PLACES, 4 * pattern) + (at + first))
+                    store(starts, words, _four_at(_STARTS, 4 * pattern) + size)
+                    size += bit_count(pattern >> 1)
+                    words += bit_count(pattern >> 1 & ~pattern)
+                    inside = pattern >> 8
+                at, inside = at + plain, letters >> plain - 1 & 1
+            if plain < WIDTH and at < end:
                 code, after = _character(text, at, end, entities)
                 grown, flags = _put_key(code, table, pages, key, size), byte_at(table, code * ROW + 1)
                 if grown > size and (flags & UNSPACED or not inside):
@@ -136,15 +150,14 @@ def fold_documents(
     firsts[len(offsets) - 1], starts[words], places[words] = words, size, offsets[-1]
 
 
-@inlined
-def slice_hash(key: Any, start: int, length: int) -> Any:
-    """32 bits from the length of some bytes, and from their first and last eight."""
-    head = word_at(key, start) << np.uint64(64 - 8 * min(length, 8))
-    tail = word_at(key, start + max(length - 8, 0)) * np.uint64(length > 8)
-    return mixed(head ^ head >> HALF, tail + np.uint64(length))
-
-
 @kernel
-def hash_words(key: Any, starts: Any, hashes: Any) -> None:
-    for word in range(len(hashes)):
-        hashes[word] = slice_hash(key, starts[word], np.int64(starts[word + 1]) - starts[word])
+def hash_words(key: Any, starts: Any, hashes: Any, initials: Any) -> None:
+    """A word's hash is of its length, and of its first and last eight bytes."""
+    for word in range(0, len(starts) - 1, LANES):
+        start = longs_at(starts, word)
+        length = longs_at(starts, word + 1) - start
+        rest = length - min(length, 8)
+        head, tail = word_at(key, start), word_at(key, start + rest) * min(rest, 1)
+        store(initials, word, head)
+        head = head << (64 - 8 * (length - rest) & 63)
+        store(hashes, word, mixed(head ^ head >> HALF, tail + length))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from .. import LONG
-from .compiling import inlined, kernel
-from .simd import byte_at
-from .tables import Table, may_hold, number_at, rows_for
+from .compiling import allocating_kernel, inlined, kernel
+from .tables import Table, joined, known_pairs, may_hold, number_at, rows_for
+from .vectors import LANES, first_bit, longs_at, numbers_at, put_places
 
 _MOST_SEEDS = 10  # for one target
 _PARTS = 5  # of a long target, each of which gives one seed
@@ -24,16 +24,9 @@ TARGET, FIRST, THIRD, _PAIR, _TRIPLE = range(5)  # a seed's columns: its target,
 
 
 @inlined
-def _takes_part(words: Any, word: Any) -> bool:
-    start = words.starts[np.uint64(word)]
-    first = byte_at(words.key, start)
-    return (words.starts[np.uint64(word + 1)] - start > 3) & (first > ord("9")) | (first >= 0x80)
-
-
-@inlined
-def _joined(first: Any, second: Any) -> Any:
-    """A hash of two hashes, which are well mixed already."""
-    return np.uint32(np.uint32(first) * np.uint32(0x9E3779B1) + np.uint32(second))
+def _takes_part(length: Any, initial: Any) -> Any:
+    """For one word, or for a vector of them."""
+    return (length > 3) & (initial > ord("9")) | (initial > 0x7F)
 
 
 @inlined
@@ -46,9 +39,9 @@ def _chance(frequencies: Any, a: int, b: int, c: int) -> float:
 def _put_seed(words: Any, frequencies: Any, triple: tuple[int, int, int], target: int, first: int, row: Any) -> bool:
     """Write a seed, and say whether it is worth keeping."""
     a, b, c = triple
-    pair = _joined(words.hashes[b], words.hashes[c])
+    pair = joined(words.hashes[b], words.hashes[c])
     row[TARGET], row[FIRST], row[THIRD] = target, a - first, c - first
-    row[_PAIR], row[_TRIPLE] = pair, _joined(pair, words.hashes[a])
+    row[_PAIR], row[_TRIPLE] = pair, joined(pair, words.hashes[a])
     return _chance(frequencies, a, b, c) <= _COMMON
 
 
@@ -72,7 +65,7 @@ def _choose(words: Any, ranges: Any, targets: Any, frequencies: Any, taking: Any
         first, stop, count = ranges[target, 0], ranges[target, 1], 0
         for word in range(first, stop):
             taking[count] = word
-            count += _takes_part(words, word)
+            count += _takes_part(words.starts[word + 1] - words.starts[word], words.initials[word])
         parts = min(count // 3, _PARTS)
         if parts > 2:
             for part in range(parts):
@@ -101,9 +94,11 @@ def _novel_words(words: Any, recent: Any, novel: Any, hashes: Any) -> int:
     `recent` has, by hash, four times the place where a word was last seen, and how often it has come back.
     """
     taking = count = 2 * _BACK
-    for word in range(len(words.hashes)):
-        novel[np.uint64(taking)] = word
-        taking += _takes_part(words, word)
+    for word in range(0, len(words.hashes), LANES):
+        lengths = longs_at(words.starts, word + 1) - longs_at(words.starts, word)
+        taking = put_places(
+            novel, taking, _takes_part(lengths, longs_at(words.initials, word)), word, len(words.hashes)
+        )
     document = 0
     for word in novel[count:taking]:
         while word >= words.firsts[document]:
@@ -119,42 +114,30 @@ def _novel_words(words: Any, recent: Any, novel: Any, hashes: Any) -> int:
 
 
 @kernel
-def _known_pairs(hashes: Any, pairs: Table, known: Any) -> int:
-    """List the pairs that some seed may end in, as the last word and how far back the other is."""
-    count = 0
-    for third in range(2 * _BACK, len(hashes)):
-        for back in range(1, _BACK + 1):
-            known[np.uint64(count)] = third * 8 + back
-            count += may_hold(pairs, _joined(hashes[np.uint64(third - back)], hashes[np.uint64(third)]))
-    return count
+def _known_firsts(hashes: Any, thirds: Any, back: int, triples: Table, firsts: Any) -> None:
+    """For each pair, a bit for each word up to its second that may be the first of a seed."""
+    for number in range(len(thirds)):
+        second = np.int64(thirds[number]) - back
+        pair = joined(hashes[np.uint64(second)], hashes[thirds[number]])
+        firsts[number] = may_hold(triples, joined(pair, numbers_at(hashes, second - _BACK))) & (2 << _BACK) - 1
 
 
-@kernel
-def _places(novel: Any, hashes: Any, known: Any, triples: Table, places: Any) -> int:
-    """Fill `places` as far as it has room, and count them all."""
-    count = 0
-    for pair in known:
-        third = np.int64(pair) >> 3
-        second = third - (pair & 7)
-        for first in range(second - _BACK, second + 1):
-            value = _joined(_joined(hashes[np.uint64(second)], hashes[np.uint64(third)]), hashes[np.uint64(first)])
-            if not may_hold(triples, value):
-                continue
-            for row in range(*rows_for(triples, value)):
-                if count < len(places):
-                    places[count, 0] = number_at(triples, row)
-                    places[count, 1], places[count, 2] = novel[first], novel[third]
-                count += 1
-    return count
-
-
+@allocating_kernel
 def seeded_places(words: Any, pairs: Table, triples: Table) -> Any:
-    """Rows of a seed, and the text's words where it starts and ends."""
-    novel, hashes = both = np.empty((2, len(words.hashes) + 2 * _BACK + 1), np.uint32)
-    both[:, : 2 * _BACK] = 0
-    size = _novel_words(words, np.zeros(_SLOTS, np.int64), novel, hashes)
-    known, places = np.empty(_BACK * size, np.uint32), np.empty((4096, 3), np.int64)
-    known = known[: _known_pairs(hashes[:size], pairs, known)]
-    if (count := _places(novel, hashes, known, triples, places)) > len(places):
-        _places(novel, hashes, known, triples, places := np.empty((count, 3), np.int64))
-    return places[:count]
+    """Rows of a seed, and the text's words where it starts and ends. They come by the distance within its pair."""
+    room = len(words.hashes) + 2 * _BACK + LANES
+    novel, hashes, thirds = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.uint32)
+    novel[: 2 * _BACK] = hashes[: 2 * _BACK] = 0
+    size, firsts = _novel_words(words, np.zeros(_SLOTS, np.int64), novel, hashes), np.empty(room, np.uint8)
+    found: Any = [(0, 0, 0)]  # numba takes the type from this row
+    for back in range(1, _BACK + 1):
+        count = known_pairs(pairs, hashes, 2 * _BACK, size, back, thirds)
+        _known_firsts(hashes, thirds[:count], back, triples, firsts)
+        for number in range(count):
+            third, lanes = np.int64(thirds[number]), np.int64(firsts[number])
+            while lanes:
+                first, lanes = third - back - _BACK + first_bit(lanes), lanes & lanes - 1
+                value = joined(joined(hashes[third - back], hashes[third]), hashes[first])
+                for row in range(*rows_for(triples, value)):
+                    found.append((number_at(triples, row), np.int64(novel[first]), np.int64(novel[third])))
+    return np.array(found, np.int64)[1:]

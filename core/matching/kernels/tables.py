@@ -6,41 +6,58 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .compiling import inlined, kernel
+from .vectors import LANES, first_bit, numbers_at, put_places
 
 HALF = np.uint64(32)
-_ONE, _SIX, _SIX_BITS = np.uint64(1), np.uint64(6), np.uint64(63)
+_ONE, _FIVE, _TEN, _FIVE_BITS, _LOWER_HALF, _FACTOR = map(np.uint32, (1, 5, 10, 31, 0xFFFFFFFF, 0x9E3779B1))
 _FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 class Table(NamedTuple):
-    bloom: NDArray[np.uint64]  # a word for each bucket
+    bloom: NDArray[np.uint32]  # a word for each bucket, of which there are a power of two
     buckets: NDArray[np.uint32]  # where each begins among the rows
     rows: NDArray[np.uint64]  # sorted, with a hash in the upper half and a number in the lower
 
 
 @inlined
 def mixed(first: Any, second: Any) -> Any:
-    """A hash of two numbers."""
-    value = np.uint64(first) * _FACTORS[0] + np.uint64(second)
+    """A hash of two unsigned numbers. Like `joined` and `may_hold`, it takes vectors too."""
+    value = first * _FACTORS[0] + second
     return (value ^ value >> HALF) * _FACTORS[1] >> HALF
 
 
 @inlined
+def joined(first: Any, second: Any) -> Any:
+    """A hash of two hashes, which are well mixed already."""
+    return first * _FACTOR + second & _LOWER_HALF
+
+
+@inlined
 def _bucket(table: Table, value: Any) -> Any:
-    return np.uint64(value) * np.uint64(len(table.bloom)) >> HALF
+    return value >> np.uint32(32 - first_bit(len(table.bloom)))
 
 
 @inlined
 def _bloom_bits(value: Any) -> Any:
-    value = np.uint64(value)
-    return (
-        _ONE << (value & _SIX_BITS) | _ONE << (value >> _SIX & _SIX_BITS) | _ONE << (value >> _SIX >> _SIX & _SIX_BITS)
-    )
+    return _ONE << (value & _FIVE_BITS) | _ONE << (value >> _FIVE & _FIVE_BITS) | _ONE << (value >> _TEN & _FIVE_BITS)
 
 
 @inlined
-def may_hold(table: Table, value: Any) -> bool:
+def may_hold(table: Table, value: Any) -> Any:
     return table.bloom[_bucket(table, value)] & _bloom_bits(value) == _bloom_bits(value)
+
+
+@kernel
+def known_pairs(table: Table, hashes: Any, first: int, stop: int, back: int, out: Any) -> int:
+    """List the places in a range whose hash the table may hold, joined to the hash that stands `back` before it.
+
+    Both arrays need LANES elements to spare.
+    """
+    count = 0
+    for at in range(first, stop, LANES):
+        pairs = joined(numbers_at(hashes, at - back), numbers_at(hashes, at))
+        count = put_places(out, count, may_hold(table, pairs), at, stop)
+    return count
 
 
 @inlined
@@ -68,9 +85,9 @@ def _fill(table: Table) -> None:
         table.buckets[bucket + _ONE] += 1
 
 
-def table_of(hashes: NDArray[Any], numbers: NDArray[Any], per_bucket: int = 4) -> Table:
+def table_of(hashes: NDArray[Any], numbers: NDArray[Any]) -> Table:
     rows = np.sort(hashes.astype(np.uint64) << HALF | numbers.astype(np.uint64))
-    size = len(rows) // per_bucket + 1024
-    _fill(table := Table(np.zeros(size, np.uint64), np.zeros(size + 1, np.uint32), rows))
+    size = 1 << max(len(rows) // 2, 8192).bit_length()
+    _fill(table := Table(np.zeros(size, np.uint32), np.zeros(size + 1, np.uint32), rows))
     np.cumsum(table.buckets, out=table.buckets)
     return table

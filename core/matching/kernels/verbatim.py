@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from .compiling import allocating_kernel, inlined, kernel
-from .folding import slice_hash
-from .simd import byte_at, word_at
-from .tables import may_hold, mixed, number_at, rows_for
+from .compiling import allocating_kernel, inlined
+from .scalars import byte_at
+from .tables import joined, known_pairs, may_hold, mixed, number_at, rows_for
+from .vectors import LANES, first_bit, longs_at, word_at
 
 WINDOW, STRIDE = 16, 8
 SPAN = WINDOW + STRIDE - 1
@@ -21,8 +21,14 @@ PREFIX = 8
 
 
 @inlined
-def _window_hash(key: Any, at: int) -> Any:
-    return mixed(word_at(key, at), word_at(key, at + 8))
+def _half_hash(key: Any, at: int) -> Any:
+    """Of one half of a window."""
+    return mixed(word_at(key, at), np.uint64(0))
+
+
+@inlined
+def _prefix_hash(word: Any, length: Any) -> Any:
+    return mixed(word << (np.uint64(64) - np.uint64(8) * length & np.uint64(63)), length)
 
 
 @inlined
@@ -42,35 +48,30 @@ def rarest_windows(key: Any, spans: Any) -> tuple[Any, Any]:
         for target in range(len(spans)):
             least = 256
             for at in range(spans[target, 0], spans[target, 1] - SPAN + 1):
-                slot = mixed(word_at(key, at + STRIDE), 0) * np.uint64(len(counts)) >> np.uint64(32)  # in all of them
+                slot = _half_hash(key, at + STRIDE) * np.uint64(len(counts)) >> np.uint64(32)  # in all of them
                 if counting:
                     counts[slot] += counts[slot] < 255
                 elif counts[slot] < least:
                     least, anchors[target] = counts[slot], at
     for number in range(len(hashes)):
-        hashes[number] = _window_hash(key, anchors[number // STRIDE] + number % STRIDE)
+        at = anchors[number // STRIDE] + number % STRIDE
+        hashes[number] = joined(_half_hash(key, at), _half_hash(key, at + STRIDE))
     return anchors, hashes
-
-
-@kernel
-def _passing(key: Any, size: int, table: Any, passed: Any) -> int:
-    count = 0
-    for at in range(0, size - WINDOW + 1, STRIDE):
-        passed[np.uint64(count)] = at
-        count += may_hold(table, _window_hash(key, at))
-    return count
 
 
 @allocating_kernel
 def long_copies(key: Any, size: int, targets: Any, spans: Any, anchors: Any, table: Any) -> Any:
     """No copy overlaps the last one of its target."""
     found: Any = [(0, 0)]  # numba takes the type from this row
-    passed, reached = np.empty(size // STRIDE + 1, np.int64), np.zeros(len(spans), np.uint32)
-    for at in passed[: _passing(key, size, table, passed)]:
-        for row in range(*rows_for(table, _window_hash(key, at))):
+    count, reached = size // STRIDE, np.zeros(len(spans), np.uint32)
+    halves, known = np.empty(count + LANES, np.uint32), np.empty(count + LANES, np.uint32)
+    for half in range(count):
+        halves[half] = _half_hash(key, half * STRIDE)
+    for second in known[: known_pairs(table, halves, 1, count, 1, known)]:
+        for row in range(*rows_for(table, joined(halves[second - 1], halves[second]))):
             target, shift = divmod(number_at(table, row), STRIDE)
             source, end = spans[target, 0], spans[target, 1]
-            start = at - shift - (anchors[target] - source)
+            start = (second - 1) * STRIDE - shift - (anchors[target] - source)
             if reached[target] <= start <= size - (end - source) and _holds(key, start, targets, source, end):
                 found.append((target, start))
                 reached[target] = start + end - source
@@ -79,25 +80,39 @@ def long_copies(key: Any, size: int, targets: Any, spans: Any, anchors: Any, tab
 
 @allocating_kernel
 def prefix_hashes(key: Any, spans: Any) -> Any:
-    return np.array([slice_hash(key, span[0], min(span[1] - span[0], PREFIX)) for span in spans], np.uint64)
+    hashes = np.empty(len(spans), np.uint64)
+    for target, (start, end) in enumerate(spans):
+        hashes[target] = _prefix_hash(word_at(key, start), np.uint64(min(end - start, PREFIX)))
+    return hashes
+
+
+@inlined
+def _fills_words(key: Any, starts: Any, word: int, targets: Any, source: int, end: int) -> bool:
+    start = np.int64(starts[word])
+    while word < len(starts) - 1 and starts[word] < start + end - source:
+        word += 1
+    return starts[word] == start + end - source and _holds(key, start, targets, source, end)
 
 
 @allocating_kernel
 def short_copies(key: Any, starts: Any, targets: Any, spans: Any, table: Any) -> Any:
     """The copies that begin and end with words, among those of some `starts`."""
     found: Any = [(0, 0)]  # numba takes the type from this row
-    for word in range(len(starts) - 1):
-        start, stop, length = np.int64(starts[word]), word + 1, 0
-        while length < PREFIX and stop < len(starts):
-            length = min(starts[stop] - start, PREFIX)
-            stop += 1
-            value = slice_hash(key, start, length)
-            for row in range(*rows_for(table, value)) if may_hold(table, value) else range(0):
-                target = number_at(table, row)
-                source, end = spans[target, 0], spans[target, 1]
-                last = word
-                while last < len(starts) - 1 and starts[last] < start + end - source:
-                    last += 1
-                if starts[last] == start + end - source and _holds(key, start, targets, source, end):
-                    found.append((target, start))
+    for first in range(0, len(starts) - 1, LANES):
+        own = longs_at(starts, first)
+        heads, lengths = word_at(key, own), own * 0
+        for words in range(1, PREFIX + 1):
+            longer = min(longs_at(starts, first + words) - own, PREFIX)
+            lanes = longer > lengths
+            if lanes == 0:
+                break
+            values, lengths = _prefix_hash(heads, longer), longer
+            lanes &= may_hold(table, values)
+            while lanes:
+                lane = first_bit(lanes)
+                lanes &= lanes - 1
+                for row in range(*rows_for(table, values[lane])):
+                    target = number_at(table, row)
+                    if _fills_words(key, starts, first + lane, targets, spans[target, 0], spans[target, 1]):
+                        found.append((target, np.int64(own[lane])))
     return np.array(found, np.int64)[1:]

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ...folding import DENSE, UNSPACED, fold_character
 from . import folding
 from .folding import GROWTH, NEEDED, PAGE_BITS, READY, ROW
-from .simd import WIDTH
+from .vectors import LANES, WIDTH
 
 Bytes = NDArray[np.uint8]
 
@@ -64,7 +64,7 @@ def _fill(page: int) -> None:
         key = key_of(fold_character(character)).encode("latin-1")
         flags = folding.UNSPACED * bool(UNSPACED.match(character))
         flags |= folding.JOINING * (unicodedata.category(character) in ("Mn", "Lm") or code == 0xAD)
-        _TABLE[code * ROW : code * ROW + 2 + len(key)] = [len(key), flags, *key]
+        _TABLE.data[code * ROW : code * ROW + 2 + len(key)] = bytes([len(key), flags]) + key
     _PAGES[page] = READY
 
 
@@ -89,6 +89,7 @@ class Words(NamedTuple):
     starts: NDArray[np.uint32]  # of each word in `key`, and of the last one's end
     places: NDArray[np.uint32]  # of each word in `text`
     hashes: NDArray[np.uint32]
+    initials: Bytes  # each word's first byte in `key`
     firsts: NDArray[np.int64]  # each document's first word, and the number of words
 
 
@@ -100,6 +101,7 @@ def words_of(text: Bytes, offsets: NDArray[np.int64]) -> Words:
     firsts = np.empty_like(offsets)
     _with_tables(lambda *tables: folding.fold_documents(text, offsets, *tables, key, starts, places, firsts))
     count = firsts[-1]
-    hashes = np.empty(count, np.uint32)
-    folding.hash_words(key, starts, hashes)
-    return Words(text, offsets, key[: starts[count] + WIDTH], starts[: count + 1], places[: count + 1], hashes, firsts)
+    key, starts, places = key[: starts[count] + WIDTH], starts[: count + 1], places[: count + 1]
+    hashes, initials = np.empty(count + LANES, np.uint32), np.empty(count + LANES, np.uint8)
+    folding.hash_words(key, starts, hashes, initials)
+    return Words(text, offsets, key, starts, places, hashes[:count], initials[:count], firsts)

@@ -67,5 +67,7 @@ def _records(data: bytearray, length: int) -> Iterator[Record]:
     start, view = 0, memoryview(data)
     while start < length:
         end = data.index(b"\n", start) + 1
-        yield parse(view[start:end]), end - start
+        if (record := parse(view[start:end])) == INVALID and data.find(b"}\r{", start, end) >= 0:
+            raise ShardError("some of its lines end in a bare carriage return. Convert its line ends to line feeds.")
+        yield record, end - start
         start = end

@@ -122,3 +122,17 @@ def test_a_short_sentence_needs_support(search_of):
     assert search.levels(f"{other} Some words between. {long}") == {403: "too_short", 1: "text"}
     records = search.levels(*rest[50:350:25], other, "Ask Ada .\nAda: person", "And so we said: well done, all of you.")
     assert (records[403], records[404], records.get(2)) == ("text", "labelled", None)
+
+
+def test_what_a_document_holds_does_not_depend_on_its_neighbours(search_of):
+    item = {"question": "Amber is", "choices": ["fossil resin", "volcanic glass", "frozen brine"], "answer": 0}
+    long = {"question": "Which river runs past the old mill at Velsund?", "choices": ["Ase", "Orn"], "answer": 1}
+    search = search_of("test.jsonl", json_lines([item, long]))
+    whole = "<p Amber is\nfossil resin\nvolcanic glass\nfrozen brine\nWhich river runs past the old mill in Velsund?"
+    assert search.levels(whole).keys() == {0, 1}
+
+    def found(*texts):
+        return [(m.copy.document.text, m.row, m.copy.start, m.copy.end, m.supported) for m in search.matches(*texts)]
+
+    for cut in range(1, len(whole)):
+        assert found(whole[:cut], whole[cut:]) == found(whole[:cut]) + found(whole[cut:])

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 from hypothesis import given, settings
@@ -15,7 +15,8 @@ from tagleak.core.folding import fold, weight
 from tagleak.core.matching.documents import Document
 from tagleak.core.matching.kernels import verbatim
 from tagleak.core.matching.kernels.aligning import align
-from tagleak.core.matching.kernels.tables import table_of
+from tagleak.core.matching.kernels.seeding import seeded_places
+from tagleak.core.matching.kernels.tables import joined, table_of
 from tagleak.core.matching.kernels.words import key_of, words_of
 from tagleak.core.packing import packed
 
@@ -55,6 +56,46 @@ def test_the_windows_find_what_a_plain_search_does(wanted, data):
     found = verbatim.long_copies(words.key, len(text), targets.key, spans, anchors, table).tolist()
     assert {target for target, _ in found} == {number for number, one in enumerate(wanted) if one in text}
     assert all(text.startswith(wanted[target], start) for target, start in found)
+
+
+few_words = st.lists(st.text("ab", min_size=1, max_size=5), min_size=1, max_size=4)
+
+
+@settings(max_examples=200)
+@given(st.lists(few_words, min_size=1, max_size=6), st.data())
+def test_the_prefixes_find_what_a_plain_search_of_whole_words_does(wanted, data):
+    found = sum(data.draw(st.lists(st.sampled_from(wanted) | few_words, min_size=1, max_size=12)), [])
+    targets, words = words_in(*map(" ".join, wanted)), words_in(" ".join(found))
+    spans = np.array(list(pairwise(targets.starts[targets.firsts])), np.int64)
+    table = table_of(verbatim.prefix_hashes(targets.key, spans), np.arange(len(wanted)))
+    assert sorted(verbatim.short_copies(words.key, words.starts, targets.key, spans, table).tolist()) == sorted(
+        [number, len("".join(found[:first]))]
+        for number, own in enumerate(wanted)
+        for first, stop in combinations(range(len(found) + 1), 2)
+        if "".join(found[first:stop]) == "".join(own)
+    )
+
+
+@given(st.lists(st.sampled_from(["a", "b", "ab", "abcdefgh", "abcdefghi", "abcdefghj", "x" * 30]), max_size=30))
+def test_words_have_equal_hashes_if_they_are_equal(found):
+    words = words_in(" ".join(found))
+    assert len(set(zip(found, words.hashes.tolist(), strict=True))) == len(set(found)) == len(set(words.hashes))
+    assert words.initials.tobytes().decode() == "".join(word[0] for word in found)
+
+
+@given(st.permutations([f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]), st.integers(0, 26), st.data())
+def test_a_seed_is_found_where_its_words_stand_in_order_and_near(found, size, data):
+    words = words_in(" of ".join(found[:size]))
+    seeds = data.draw(st.lists(st.lists(st.sampled_from(found), min_size=3, max_size=3, unique=True), max_size=9))
+    seeds += [found[at : at + 5 : 2] for at in range(0, 20, 3)]
+    a, b, c = words_in(" ".join(sum(seeds, []))).hashes.reshape(-1, 3).T
+    pairs, numbers = joined.py_func(b, c), np.arange(len(seeds))
+    places = seeded_places(words, table_of(pairs, numbers), table_of(joined.py_func(pairs, a), numbers))
+    assert sorted(places.tolist()) == [
+        [number, 2 * first, 2 * third]
+        for number, (first, second, third) in enumerate(map(found.index, seed) for seed in seeds)
+        if 0 < second - first <= 5 and 0 < third - second <= 5 and third < size
+    ]
 
 
 @given(st.lists(st.sampled_from(["aaaa", "bbbb", "cccc", "dddd"]), min_size=1, max_size=8), st.data())

@@ -48,6 +48,7 @@ def test_unreadable_shards_fail_by_name_and_stop_no_other(cli, store, tmp_path):
         "hollow.jsonl.zst": (zstd.compress(b""), "empty"),
         "page.jsonl.zst": (b"<html>Not found</html>", "not compressed"),
         "prose.jsonl": (b"one\ntwo\n", "line 1 is not valid JSON"),
+        "mac.jsonl": (b'{"text": "a"}\r{"text": "b"}\r', "carriage return"),
         "field.jsonl": (b'{"body": "NOUN", "meta": {"url": 1}}\n', "The fields are: body, meta.url"),
         "cut.parquet": (b"PAR1" + bytes(50), "cannot be read"),
         "archive.zip": (b"PK" + bytes(600), "binary"),
