@@ -8,11 +8,15 @@ from typing import Any
 
 import numba
 from numba import njit
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from ...files import cache_home
 from ...identity import digest
 
 config: Any = numba.config  # it makes its settings as it loads
+rtsys.initialize(cpu_target.target_context)  # all of the compiler that a cached kernel needs
 
 
 @cache
@@ -34,14 +38,32 @@ def cache_folder() -> Path | None:
     return None
 
 
+class _Code(CompileResultCacheImpl):
+    def reduce(self, cres: Any) -> Any:
+        """Leave out the globals of the functions that a kernel calls. Only code that handles objects reads them."""
+        *kept, _environments = super().reduce(cres)
+        return (*kept, ())
+
+
+class _Cache(FunctionCache):
+    """numba's own cache imports all of its compiler and SciPy to load a kernel, which takes a quarter of a second."""
+
+    _impl_class: Any = _Code
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        return self._load_overload(sig, target_context)
+
+
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     """With nowhere to write, as on some clusters, every scan compiles the kernels anew."""
-    folder, usual = cache_folder(), config.CACHE_DIR
-    config.CACHE_DIR = str(folder or "")
-    try:
-        return njit(cache=folder is not None, nogil=True, **options)(function)
-    finally:
-        config.CACHE_DIR = usual
+    compiled: Any = njit(nogil=True, **options)(function)
+    if folder := cache_folder():
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = _Cache(function)
+        finally:
+            config.CACHE_DIR = usual
+    return compiled
 
 
 allocating_kernel: Any = _compiled
