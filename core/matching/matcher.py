@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..db.store import Store
 from ..folding import fold
+from ..packing import packed
 from ..sentences import ANSWER, Sentence
 from . import LONG, SHORTEST
 from .answers import read_answers
@@ -22,7 +23,7 @@ from .index import Index
 from .kernels.aligning import align
 from .kernels.words import Bytes, words_of
 from .shortest import shortest_candidates
-from .support import ANNOTATED_WORDS, Match, add_support, settle_open_answers
+from .support import ANNOTATED_WORDS, POSITIONS, Match, add_support, settle_open_answers
 from .targets import Targets
 
 _SURELY_NEAR = 0.85  # the similarity from which a long sentence needs no support. Signatures in e-mails come close.
@@ -90,6 +91,7 @@ class Matcher:
     def warm_up(self) -> None:
         """Do what each forked worker would otherwise do at its first copy."""
         words = self.targets.words
+        self.matches(*packed([b"a"]), [1])
         self._index.short_candidates(words, 0, 0, bool)
         align(words, 0, 0, words.hashes[:0], words.starts)
 
@@ -172,11 +174,19 @@ def _passages(copies: list[Copy]) -> dict[int, Span]:
     for copy in copies:
         if runs and copy.first < runs[-1][-1].stop:
             continue
-        if runs and copy.first == runs[-1][-1].stop and copy.target.folded not in runs[-1][-1].target.folded:
+        if runs and _continues(runs[-1][-1], copy):
             runs[-1].append(copy)
         else:
             runs.append([copy])
     return {copy.first: (run[0].start, run[-1].end) for run in runs for copy in run}
+
+
+def _continues(earlier: Copy, later: Copy) -> bool:
+    """The start of an answer may happen to be a very short sentence, so such a one must follow in the dataset too."""
+    if later.first != earlier.stop or later.target.folded in earlier.target.folded:
+        return False
+    steps = (after - before for before in earlier.target.owners for after in later.target.owners)
+    return later.target.weight >= SHORTEST or any(0 < step <= POSITIONS for step in steps)
 
 
 def _is_wall(copy: Copy) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 
 from ...core.db.store import Store, Writer
 from ...core.matching.loading import matcher_for
-from ...core.packing import packed
 from ...core.progress import progress, waiting_for
 from ..readers import remote
 from ..search.jobs import Job, Plan
@@ -54,7 +53,7 @@ def _plan(store: Store, jobs: list[Job], labels: tuple[str, ...], settings: Scan
             background.submit(warm_up, jobs[0], plan)  # Hyperscan compiles its patterns without the GIL
             if datasets:
                 plan = replace(plan, matcher=(matcher := matcher_for(store, datasets)))
-                matcher.matches(*packed([b"a"]), [1])  # which loads its kernels meanwhile
+                matcher.warm_up()  # which loads its kernels meanwhile
         warm_up(jobs[0], plan)
     return plan
 

@@ -50,8 +50,6 @@ def scan_shards(
 def warm_up(job: Job, plan: Plan) -> None:
     """Load the kernels and compile the patterns, so that forked workers need not each do it."""
     BlockScanner(job, plan).scan(block_of([({"text": "a"}, 1)], 1, ()))
-    if plan.matcher:
-        plan.matcher.warm_up()
 
 
 class _Meter:

@@ -175,3 +175,14 @@ def test_a_grammatical_person_is_no_type(search_of):
     rows = [f"{number}\t{word}\t{'Person=3' if number == 1 else '_'}\n" for number, word in enumerate(words, 1)]
     assert search.levels("".join(rows)) == {0: "text"}
     assert search.levels("".join(rows).replace("=3", "")) == {0: "labelled"}
+
+
+def test_chance_copies_after_a_sentence_hide_no_answer(search_of):
+    """The record's `0, 1` and `C` are sentences too, looked for only once a neighbour of theirs is found."""
+    others = [f"Filler sentence number {number} says nothing" for number in range(50)]
+    far = "The harbour stayed closed for the whole of the long winter and most of the spring"
+    first = "C./B-PER Spearman/I-PER was caught by Moin/B-PER Khan/I-PER before the evening meal was served"
+    search = search_of("test.conll", columns([first, *others, far, "0-1 .", "( C )"]))
+    words = " ".join(word.partition("/")[0] for word in first.split())
+    record = json.dumps([words, [0, 1, "C. Spearman", "PER"], [5, 6, "Moin Khan", "PER"]])
+    assert search.levels(record)[0] == search.levels(record, far)[0] == "labelled"
