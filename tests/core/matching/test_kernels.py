@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 from hypothesis import given, settings
@@ -64,7 +64,7 @@ few_words = st.lists(st.text("ab", min_size=1, max_size=5), min_size=1, max_size
 @settings(max_examples=200)
 @given(st.lists(few_words, min_size=1, max_size=6), st.data())
 def test_the_prefixes_find_what_a_plain_search_of_whole_words_does(wanted, data):
-    found = sum(data.draw(st.lists(st.sampled_from(wanted) | few_words, min_size=1, max_size=12)), [])
+    found = list(chain(*data.draw(st.lists(st.sampled_from(wanted) | few_words, min_size=1, max_size=12))))
     targets, words = words_in(*map(" ".join, wanted)), words_in(" ".join(found))
     spans = np.array(list(pairwise(targets.starts[targets.firsts])), np.int64)
     table = table_of(verbatim.prefix_hashes(targets.key, spans), np.arange(len(wanted)))
@@ -88,7 +88,7 @@ def test_a_seed_is_found_where_its_words_stand_in_order_and_near(found, size, da
     words = words_in(" of ".join(found[:size]))
     seeds = data.draw(st.lists(st.lists(st.sampled_from(found), min_size=3, max_size=3, unique=True), max_size=9))
     seeds += [found[at : at + 5 : 2] for at in range(0, 20, 3)]
-    a, b, c = words_in(" ".join(sum(seeds, []))).hashes.reshape(-1, 3).T
+    a, b, c = words_in(" ".join(chain(*seeds))).hashes.reshape(-1, 3).T
     pairs, numbers = joined.py_func(b, c), np.arange(len(seeds))
     places = seeded_places(words, table_of(pairs, numbers), table_of(joined.py_func(pairs, a), numbers))
     assert sorted(places.tolist()) == [
