@@ -1,19 +1,17 @@
-"""`scan --labels-only` against bare decompression, ripgrep and plain Python, with one shard for each core.
+"""`scan --labels-only` against bare decompression and plain Python, with one shard for each core.
 
 python -m benchmarks.label_scan PILE_FOLDER [--gigabytes 5] [--treebank FILE]
 """
 
 import argparse
 import json
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import bare, repeated, scan, show, timed, warm_up
+from benchmarks.timing import LABELS, bare, repeated, scan, show, timed, warm_up
 from tagleak.core.compression import zstd
 from tagleak.core.files import read_text
-from tagleak.core.tagsets import builtin_tagsets
 from tagleak.scanner.run.pool import cores
 
 PLAIN = """
@@ -44,7 +42,6 @@ def main() -> None:
     parser.add_argument("--treebank", type=Path, help="default: EWT dev, in ../ud beside the Pile's folder")
     options = parser.parse_args()
     treebank = options.treebank or options.pile.parent / "ud" / "UD_English-EWT" / "en_ewt-ud-dev.conllu"
-    labels = [label for tagset in builtin_tagsets().values() for label in tagset if len(label) > 1]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shards, megabytes = repeated(options.pile, folder / "large", options.gigabytes, cores())
@@ -53,13 +50,7 @@ def main() -> None:
         print(f"{megabytes:,.0f} MB on {cores()} cores. Times include start-up.")
         timing = bare(shards)
         speed = show("bare decompression", megabytes, timing, megabytes / timing.seconds)
-        if shutil.which("rg") and shutil.which("zstd"):
-            grep = ["sh", "-c", 'zstd -dc "$0" | rg -Fc "$@"']
-            patterns = [f"-e{label}" for label in labels]
-            show("zstd -dc | rg -F", megabytes, timed(*([*grep, shard, *patterns] for shard in shards)), speed)
-        else:
-            print("zstd -dc | rg -F: not run, since zstd or rg is not on the PATH")
-        plain = timed(*([sys.executable, "-c", PLAIN, shard, *labels] for shard in tenth))
+        plain = timed(*([sys.executable, "-c", PLAIN, shard, *LABELS] for shard in tenth))
         show("json.loads and pyahocorasick (on a tenth)", fewer, plain, speed)
         whole, part = (scan(folder, *some, "--labels-only") for some in (shards, tenth))
         show("scan --labels-only", megabytes, whole, speed)

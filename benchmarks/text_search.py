@@ -1,56 +1,98 @@
-"""A full scan against bare decompression, lm-eval's janitor and datatrove's n-gram filter.
+"""The speed of whole scans, each as a ratio to a peer, and beside the bar that it should reach.
 
 python -m benchmarks.text_search PILE_FOLDER --db DATABASE_WITH_DATASETS [--peers PYTHON] [--gigabytes 2.5]
+
+The commands take turns for some rounds, and each figure is the median.
 """
 
 import argparse
+import shutil
 import subprocess
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import median
 
-from benchmarks.timing import bare, repeated, scan, show, warm_up
+from benchmarks.timing import Timing, bare, repeated, ripgrep, scan, timed, warm_up
 from tagleak.core import Store
 from tagleak.core.files import read_bytes
 from tagleak.scanner.run.pool import cores
 
 SHARDS = 8
+IMPORTS = "import duckdb, pyarrow, numpy"
+KERNELS = IMPORTS + "; from tagleak.scanner.readers.json_lines import load_kernel; load_kernel()"
+RATIOS = [  # a title, the commands whose times are divided, and the bar
+    ("zstd -dc | rg, as a share of bare decompression", "bare", "zstd -dc | rg", ""),
+    ("scan --labels-only, as a share of it", "bare", "labels", "at least 0.5"),
+    ("scan, as a share of it", "bare", "scan", "at least 0.35"),
+    ("two workers against one", "scan, one worker", "scan, two workers", "at least 1.8"),
+    ("the same for bare decompression", "bare, one process", "bare", ""),
+    ("a scan of one document, in times the imports", "one document", "imports", "at most 4"),
+    ("the imports with numba and one kernel, likewise", "imports and a kernel", "imports", ""),
+]
 
 
-def main() -> None:
+def commands(options, folder, shards):
+    (folder / "one.jsonl").write_bytes(read_bytes(min(options.pile.glob("*.zst"))).partition(b"\n")[0])
+    run = partial(scan, folder, start_from=options.db)
+    timers = {
+        "bare": partial(bare, shards),
+        "labels": partial(run, *shards, "--labels-only"),
+        "scan": partial(run, *shards),
+        "scan, one worker": partial(run, *shards, "--workers", 1),
+        "bare, one process": partial(bare, shards, 1),
+        "imports": partial(timed, [sys.executable, "-c", IMPORTS]),
+        "imports and a kernel": partial(timed, [sys.executable, "-c", KERNELS]),
+        "one document": partial(run, folder / "one.jsonl"),
+    }
+    if cores() != 2:
+        timers["scan, two workers"] = partial(run, *shards, "--workers", 2)
+    if shutil.which("rg") and shutil.which("zstd"):
+        timers["zstd -dc | rg"] = partial(ripgrep, shards)
+    return timers
+
+
+def medians(timers, rounds):
+    results = [{name: timer() for name, timer in timers.items()} for _ in range(rounds)]
+    timings = {}
+    for name in timers:
+        seconds, memory = zip(*((one[name].seconds, one[name].worker_megabytes) for one in results), strict=True)
+        timings[name] = Timing(median(seconds), max(memory))
+        worker = f", {max(memory):.0f} MB a worker" if max(memory) > 50 else ""
+        print(f"{name:24}{median(seconds):7.2f} s ({min(seconds):.2f} to {max(seconds):.2f}){worker}")
+    return {"scan, two workers": timings["scan"]} | timings
+
+
+def compare_with_peers(options, folder, ours):
+    sentences = [" ".join(row["words"]) for row in Store(options.db).query("SELECT words FROM sentences")]
+    (folder / "sentences").write_text("\n".join(sentences))
+    (folder / "lines").write_bytes(read_bytes(min(options.pile.glob("*.zst"))))
+    for peer in ("janitor", "datatrove"):
+        command = [options.peers, Path(__file__).with_name("peers.py"), peer, folder / "sentences", folder / "lines"]
+        theirs = float(subprocess.check_output(command).split()[-1]) * cores()
+        print(f"{peer} (one core, times {cores()}): {theirs:.2f} MB/s; the scan is {ours / theirs:.0f} times as fast")
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pile", type=Path)
     parser.add_argument("--db", type=Path, required=True)
     parser.add_argument("--peers", help="a Python that has the packages named in peers.py")
     parser.add_argument("--gigabytes", type=float, default=2.5)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    sentences = [" ".join(row["words"]) for row in Store(options.db).query("SELECT words FROM sentences")]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shards, megabytes = repeated(options.pile, folder / "shards", options.gigabytes, SHARDS)
-        tenth, fewer = repeated(options.pile, folder / "tenth", options.gigabytes / 10, SHARDS)
         warm_up(folder, *shards, start_from=options.db)
-        print(f"{megabytes:,.0f} MB on {cores()} cores, {len(sentences):,} sentences. Times include start-up.")
-        timing = bare(shards)
-        speed = show("bare decompression", megabytes, timing, megabytes / timing.seconds)
-        whole, part = (scan(folder, *some, start_from=options.db) for some in (shards, tenth))
-        ours = show("scan", megabytes, whole, speed)
-        show("scan (on a tenth)", fewer, part, speed)
-        show("the difference, so without start-up", megabytes - fewer, whole - part, speed)
-        show("scan --labels-only", megabytes, scan(folder, *shards, "--labels-only", start_from=options.db), speed)
-        show("bare decompression again", megabytes, bare(shards), speed)
-        (folder / "sentences").write_text("\n".join(sentences))
-        (folder / "lines").write_bytes(read_bytes(min(options.pile.glob("*.zst"))))
-        for peer in ("janitor", "datatrove") if options.peers else ():
-            command = [
-                options.peers,
-                Path(__file__).with_name("peers.py"),
-                peer,
-                folder / "sentences",
-                folder / "lines",
-            ]
-            theirs = float(subprocess.check_output(command).split()[-1]) * cores()
-            title = f"{peer} (one core, times {cores()})"
-            print(f"{title:44}{theirs:9.2f} MB/s; the scan is {ours / theirs:.0f} times as fast")
+        print(f"{megabytes:,.0f} MB on {cores()} cores. Times include start-up.", flush=True)
+        timings = medians(commands(options, folder, shards), options.rounds)
+        for title, above, below, bar in RATIOS:
+            ratio = f"{timings[above].seconds / timings[below].seconds:.2f}" if below in timings else "not run"
+            print(f"{title:52}{ratio:>8}  {bar}")
+        if options.peers:
+            compare_with_peers(options, folder, megabytes / timings["scan"].seconds)
 
 
 if __name__ == "__main__":

@@ -1,22 +1,26 @@
 """What the scanner's benchmarks share: big corpora made from a sample, and timing a command with its workers."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
 from tagleak.core.files import read_bytes
+from tagleak.core.tagsets import builtin_tagsets
 from tagleak.scanner.run.pool import cores
 
 # An installation has its bytecode, and a command that must compile all that it imports takes two seconds longer.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+LABELS = [label for tagset in builtin_tagsets().values() for label in tagset if len(label) > 1]
 TAGLEAK = [sys.executable, "-m", "tagleak.cli"]
-# The fastest way there is to decompress in Python, with nothing done to the bytes.
+# Decompression by the library that a scan uses, with nothing done to the bytes.
 DECOMPRESS = """
 import sys
 from importlib import import_module
@@ -41,22 +45,21 @@ class Timing:
 def timed(*commands: list) -> Timing:
     """Run commands side by side, from the start of the first to the end of the last."""
     start, peak = time.perf_counter(), 0
-    processes = [psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) for command in commands]
+    processes = [subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) for command in commands]
+    with ThreadPoolExecutor(len(processes)) as waiters:
+        ends = [waiters.submit(process.wait) for process in processes]
+        while wait(ends, timeout=0.25).not_done:
+            peak = max(peak, *map(_largest_child, processes))
+    seconds = time.perf_counter() - start
     for process in processes:
-        while True:
-            try:
-                status = process.wait(timeout=0.5)
-                break
-            except psutil.TimeoutExpired:
-                peak = max(peak, _largest_child(process))
-        if status:
+        if process.returncode:
             raise SystemExit(f"{process.args} failed")
-    return Timing(time.perf_counter() - start, peak / 1e6)
+    return Timing(seconds, peak / 1e6)
 
 
-def _largest_child(process: psutil.Process) -> int:
+def _largest_child(process: subprocess.Popen) -> int:
     try:
-        return max((child.memory_info().rss for child in process.children()), default=0)
+        return max((child.memory_info().rss for child in psutil.Process(process.pid).children()), default=0)
     except psutil.NoSuchProcess:
         return 0
 
@@ -77,9 +80,17 @@ def repeated(sample: Path, folder: Path, gigabytes: float, shards: int) -> tuple
     return paths, size * copies * shards / 1e6
 
 
-def bare(shards: list[Path]) -> Timing:
-    """With one process for each core."""
-    return timed(*([sys.executable, "-c", DECOMPRESS, *shards[core :: cores()]] for core in range(cores())))
+def bare(shards: list[Path], processes: int | None = None) -> Timing:
+    """By default with one process for each core."""
+    count = processes or cores()
+    return timed(*([sys.executable, "-c", DECOMPRESS, *shards[first::count]] for first in range(count)))
+
+
+def ripgrep(shards: list[Path]) -> Timing:
+    """Count the lines with a label, with one pipe for each core."""
+    grep = shlex.join(["rg", "-Fc", *(f"-e{label}" for label in LABELS)])
+    pipe = ["sh", "-c", f'zstd -dc "$@" | {grep}', "sh"]
+    return timed(*([*pipe, *shards[first :: cores()]] for first in range(cores())))
 
 
 def scan(folder: Path, *arguments: object, start_from: Path | None = None) -> Timing:
