@@ -1,21 +1,19 @@
 """Finding out which kind of server is at an address, and which model it serves."""
 
 import logging
-from functools import lru_cache
 from typing import Any
 
 from ....core.errors import SettingsError
 from ....core.identity import digest
 from ...settings import ServerSettings
-from ..base import Tokenizer, Tokens
-from ..encoding import SegmentTokenizer
-from .client import Client, Refused
+from ..base import Tokenizer
+from .client import Client
 from .endpoints import NO_PENALTIES, Chat, Completions
-from .llama_cpp import LlamaCpp, llama_properties, llama_tokenizer
+from .llama_cpp import LlamaCpp, llama_properties
+from .modes import choose_scorer, choose_writer
 from .remote import Endpoint, RemoteBackend, ServedModel
-from .replies import expecting
 from .text_tokens import TextTokenizer
-from .trials import choose_scorer, choose_writer
+from .tokenizers import llama_tokenizer, vllm_tokenizer
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +30,7 @@ def connect(client: Client, settings: ServerSettings, name: str, generate: bool)
     if context:
         tokenizer = llama_tokenizer(client, model, properties)
         endpoint, context_length = LlamaCpp(client, model, settings.top_logprobs, tokenizer), context - 1
-    elif not settings.chat and (tokenizer := _vllm_tokenizer(client, model)):
+    elif not settings.chat and (tokenizer := vllm_tokenizer(client, model)):
         # One position is kept for the token that every request generates.
         limit, penalties = description.get("max_model_len"), NO_PENALTIES["vllm"]
         endpoint = Completions(client, model, settings.top_logprobs, penalties)
@@ -85,27 +83,3 @@ def _description(client: Client, model: str) -> dict[str, Any]:
         known = ", ".join(sorted(str(entry.get("id")) for entry in listed)[:20])
         raise SettingsError(f"{client.base} has no model {model!r}. It has: {known}.")
     return {}
-
-
-def _vllm_tokenizer(client: Client, model: str) -> Tokenizer | None:
-    def encode(text: str, special: bool = False) -> Tokens:
-        reply = client.call(f"{client.root}/tokenize", {"model": model, "prompt": text, "add_special_tokens": special})
-        with expecting("tokens", client):
-            return tuple(reply["tokens"])
-
-    @lru_cache(maxsize=4096)
-    def decode(tokens: Tokens) -> str:
-        with expecting("text", client):
-            return "" + client.call(f"{client.root}/detokenize", {"model": model, "tokens": tokens})["prompt"]
-
-    try:
-        plain, special = encode("a"), encode("a", special=True)
-        if not plain or not decode(plain):
-            return None
-    except Refused:
-        return None
-    # Tokenizers of GPT-2's family add no BOS by themselves.
-    bos = special[:1] if special[0] != plain[0] else encode("<|endoftext|>")
-    if len(bos) != 1:
-        log.warning("The server does not say which token starts a text, so the prompt has no BOS.")
-    return SegmentTokenizer(encode, decode, bos if len(bos) == 1 else ())

@@ -2,12 +2,10 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 from ..base import PromptTooLong, Tokenizer, Tokens
-from ..encoding import SegmentTokenizer
 from .client import Client
 from .endpoints import NO_PENALTIES
 from .replies import Listing, expecting, read_listing
@@ -82,25 +80,3 @@ def llama_properties(client: Client, model: str) -> dict[str, Any]:
     if properties.get("role") == "router":
         return client.call(f"{client.root}/props?{urlencode({'model': model})}")
     return properties
-
-
-def llama_tokenizer(client: Client, model: str, properties: dict[str, Any]) -> Tokenizer:
-    def encode(text: str, **special: bool) -> Tokens:
-        body = {"model": model, "content": text, "add_special": False, "parse_special": False, **special}
-        with expecting("tokens", client):
-            return tuple(client.call(f"{client.root}/tokenize", body)["tokens"])
-
-    @lru_cache(maxsize=4096)
-    def decode(tokens: Tokens) -> str:
-        with expecting("text", client):
-            return "" + client.call(f"{client.root}/detokenize", {"model": model, "tokens": tokens})["content"]
-
-    def special_token(text: str) -> Tokens:
-        """Where the file names no such token, the server names an ordinary one, such as a comma."""
-        token = encode(text, parse_special=True)[-1:]
-        return token if token != encode(text)[-1:] or token == encode("", add_special=True)[:1] else ()
-
-    bos, eos = (special_token(properties.get(name) or "") for name in ("bos_token", "eos_token"))
-    if not bos + eos:
-        log.warning("The server does not say which token starts a text, so the prompt has no BOS.")
-    return SegmentTokenizer(encode, decode, bos or eos, frozenset(bos + eos))

@@ -1,4 +1,4 @@
-"""The short requests at the start of a run that show what a server really does. Many ignore an option in silence."""
+"""Choosing a mode by short requests that show what a server really does. Many ignore an option in silence."""
 
 import logging
 from collections.abc import Callable, Sequence
