@@ -20,7 +20,7 @@ from ...core.progress import progress
 from ...models import ModelSpec
 from ..model.probed_model import ProbedModel
 from ..training.cache import VectorCache, VectorFile
-from ..training.sweep import MAX_SEED
+from ..training.sweep import check_seeds
 from ..training.treebank import Sample, sample_split
 from ..trees import ancestry
 from .mine import Words, estimate_information
@@ -42,8 +42,7 @@ def measure_redundancy(
 ) -> list[Row]:
     """Test each layer (by default the one a third of the way up), and return the rows of `probe_redundancy`."""
     layers, seeds = several(layers), several(seeds)
-    if not seeds or not all(0 <= seed <= MAX_SEED for seed in seeds):
-        raise SettingsError(f"--seed must be from 0 to {MAX_SEED}.")
+    check_seeds(seeds)
     if limit < MIN_SENTENCES:
         raise SettingsError(f"--limit must be at least {MIN_SENTENCES}, to leave sentences to hold out.")
     treebank, probed = resolve_dataset(store, dataset), ProbedModel(model)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ...core.errors import TagleakError
+from ...core.files import cache_home
 from ...core.identity import digest
 from ...core.progress import progress
 from ..model.layers import batches
@@ -59,8 +60,7 @@ class VectorCache:
     """The folder is `folder`, else $TAGLEAK_CACHE, else tagleak/vectors in the user's cache folder."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        self.folder = Path(folder or os.environ.get("TAGLEAK_CACHE") or home / "tagleak" / "vectors").absolute()
+        self.folder = Path(folder or os.environ.get("TAGLEAK_CACHE") or cache_home() / "vectors").absolute()
 
     def files(self) -> list[Path]:
         """What the cache wrote, with anything that a killed run left half done. Other files are never touched."""

@@ -33,6 +33,11 @@ TOGETHER = 20
 MAX_SEED = 2**31 - 1
 
 
+def check_seeds(seeds: Sequence[int]) -> None:
+    if not seeds or not all(0 <= seed <= MAX_SEED for seed in seeds):
+        raise SettingsError(f"--seed must be from 0 to {MAX_SEED}.")
+
+
 @dataclass(frozen=True)
 class Sweep:
     """Which probes to train. No `layers` means the middle one, and `all` every one, from 0."""
@@ -55,8 +60,7 @@ class Sweep:
             raise SettingsError("A probe's --network is mlp or linear.")
         if not self.dropouts or not all(0 <= dropout < 1 for dropout in self.dropouts):
             raise SettingsError("--dropout is the share of dimensions to drop: at least 0 and below 1, such as 0.5.")
-        if not self.seeds or not all(0 <= seed <= MAX_SEED for seed in self.seeds):
-            raise SettingsError(f"--seed must be from 0 to {MAX_SEED}.")
+        check_seeds(self.seeds)
         if min(self.limit, self.epochs, 1 if self.eval_limit is None else self.eval_limit) < 1:
             raise SettingsError("--limit, --eval-limit and --epochs must be at least 1.")
 
