@@ -229,7 +229,7 @@ def test_a_prompt_that_is_too_long_loses_demonstrations(cli, store, serve):
     rows = store.query("SELECT len(words) AS words, too_long, dropped_demos, predicted FROM predictions")
     assert [row["words"] for row in rows if row["too_long"]] == [6]
     assert all(row["dropped_demos"] > 0 and (None in row["predicted"]) == row["too_long"] for row in rows)
-    assert "5 of 6 sentences were tagged with fewer" in result.stderr and "1 of 6 sentences do not fit" in result.stderr
+    assert "5 of 6 sentences lost demonstrations" in result.stderr and "1 of 6 sentences do not fit" in result.stderr
 
 
 def test_the_budget_stops_cleanly_and_reruns_make_progress(cli, store, serve):
