@@ -42,6 +42,7 @@ def _kept_or_new(store: Store, datasets: frozenset[int]) -> "Matcher":
     if matcher.targets.rows >= _FEWEST_KEPT_ROWS and matcher.targets.is_complete:
         with suppress(OSError):  # a full or read-only disk costs only time
             _write(path, matcher)
+            return _read(path)
     return matcher
 
 

@@ -82,20 +82,18 @@ class Targets:
     """The sentences of some datasets as numbered rows, and their texts. Only what a scan meets becomes an object."""
 
     def __init__(self, store: Store, datasets: Collection[int]) -> None:
-        self._table = store.arrow_of("reads/sentences_to_match", {"datasets": list(datasets)}).combine_chunks()
-        self.rows = len(self._table)
+        table = store.arrow_of("reads/sentences_to_match", {"datasets": list(datasets)}).combine_chunks()
+        self.rows, self._table = len(table), _compact(table)
         columns = ("dataset_id", "split_number", "position", "passage", "twin_of", "has_sibling", "is_item")
         self.dataset, self.split, self.position, self.passage, twin_of, self.has_sibling, self.is_item = (
-            self._table[name].to_numpy() for name in columns
+            table[name].to_numpy() for name in columns
         )
-        self.is_running_text, self.too_short = (
-            self._table[name].to_numpy() for name in ("is_running_text", "too_short")
-        )
+        self.is_running_text, self.too_short = (table[name].to_numpy() for name in ("is_running_text", "too_short"))
         # Another command may have removed a dataset just now, or merged in one that is not prepared yet.
-        self.is_complete = set(self.dataset.tolist()) == set(datasets) and self._table["is_prepared"].to_numpy().all()
-        self.labels = {dataset: self._labels(dataset) for dataset in datasets}
+        self.is_complete = set(self.dataset.tolist()) == set(datasets) and table["is_prepared"].to_numpy().all()
+        self.labels = {dataset: self._labels(table, dataset) for dataset in datasets}
         self._first_twin = np.arange(self.rows) - self.position + twin_of
-        texts = pa.concat_arrays([self._table[name].combine_chunks() for name in KINDS])
+        texts = pa.concat_arrays([table[name].combine_chunks() for name in KINDS])
         present = np.flatnonzero(texts.is_valid())
         # The first `rows` texts are the rows' own, in order.
         self.row_of, self._kinds = present % max(self.rows, 1), present // max(self.rows, 1)
@@ -133,7 +131,7 @@ class Targets:
         """The dataset's id, the split and the position."""
         return int(self.dataset[row]), SPLITS[self.split[row]], int(self.position[row])
 
-    @lru_cache(maxsize=4096)  # noqa: B019 (there is one of these in a process)
+    @lru_cache(maxsize=1024)  # noqa: B019 (there is one of these in a process)
     def target(self, number: int) -> Target:
         document = Document(self.words, number)
         first, stop = np.searchsorted(self._sorted_targets, [number, number + 1])
@@ -147,15 +145,13 @@ class Targets:
             KINDS[self._kinds[number]],
         )
 
-    @lru_cache(maxsize=4096)  # noqa: B019
+    @lru_cache(maxsize=1024)  # noqa: B019
     def sentence(self, row: int) -> Sentence:
         return sentence_of(self._table.slice(row, 1).to_pylist()[0])
 
-    def _labels(self, dataset: int) -> frozenset[str]:
+    def _labels(self, table: pa.Table, dataset: int) -> frozenset[str]:
         first, stop = self.dataset.searchsorted([dataset, dataset + 1])
-        return frozenset(
-            self._table["labels"][first:stop].combine_chunks().flatten(recursive=True).unique().to_pylist()
-        )
+        return frozenset(table["labels"][first:stop].combine_chunks().flatten(recursive=True).unique().to_pylist())
 
     def is_word(self, target: Target, word: str) -> bool:
         """Whether a target's dataset has a word anywhere."""
@@ -182,3 +178,11 @@ class Targets:
         if item.choices:
             return 2 * count(item.choices) > len(item.choices)
         return not self.too_short[row] or count([item.context, item.solution, *item.short_answers]) > 0
+
+
+def _compact(table: pa.Table) -> pa.Table:
+    """What `sentence_of` needs, with each word and label stored once. Every worker holds this."""
+    strings = pa.list_(pa.dictionary(pa.int32(), pa.string()))
+    kinds = {"words": strings, "labels": pa.list_(strings), "tasks": strings}
+    kept = {name: table[name] for name in ("heads", "sent_id", "document", "surface", "item")}
+    return pa.table(kept | {name: table[name].cast(kind) for name, kind in kinds.items()})

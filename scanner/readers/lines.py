@@ -9,6 +9,7 @@ from ...core.compression import READ_ERRORS
 from . import blocks
 
 _LONG_LINE = 32 << 20  # beyond this a line waits on disk, until it is known to be within the limit
+_READ_BYTES = 256 << 10  # a decompressor copies what it gives, and this much stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def chunks(stream: BufferedIOBase) -> Iterator[Chunk]:
 def _fill(stream: BufferedIOBase, data: bytearray, filled: int) -> tuple[int, Exception | None]:
     room = memoryview(data)
     try:
-        while filled < len(room) and (count := stream.readinto1(room[filled:])):
+        while filled < len(room) and (count := stream.readinto1(room[filled : filled + _READ_BYTES])):
             filled += count
     except READ_ERRORS as error:
         return filled, error

@@ -13,6 +13,8 @@ from multiprocessing.connection import Connection, wait
 from queue import Queue
 from typing import Any
 
+import pyarrow as pa
+
 from ...core.errors import TagleakError
 
 # A task, a function that sends the parent a message, and one that gives the cores that the task may also use.
@@ -43,6 +45,8 @@ def failure(error: BaseException) -> str:
 
 def run_locally(work: Work, tasks: Sequence[Any], workers: int) -> Generator[Any, None, None]:
     """The workers' messages, a `Lost` for each task that failed, and None about once a second."""
+    for allocator in (pa.default_memory_pool(), pa.system_memory_pool()):
+        allocator.release_unused()  # or each worker inherits what indexing the datasets left
     waiting = deque(tasks)
     spare = _CONTEXT.RawValue("i", 0)
     processes: dict[Connection, Any] = {}

@@ -9,12 +9,14 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 from html.entities import html5
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...folding import DENSE, UNSPACED, fold_character
+from ...packing import packed
 from . import folding
 from .folding import GROWTH, NEEDED, PAGE_BITS, READY, ROW
 from .vectors import LANES, WIDTH
@@ -50,12 +52,11 @@ def key_of(folded: str) -> str:
 
 @cache
 def _entities() -> NDArray[np.int64]:
-    pairs = sorted(
-        (folding.name_hash(np.frombuffer(bytearray(name, "ascii"), np.uint8), 0, len(name) - 1), ord(text[0]))
-        for name, text in html5.items()
-        if name.endswith(";")
-    )
-    return np.ascontiguousarray(np.array(pairs).T)
+    """The hashes of HTML's names in order, and below them their characters."""
+    codes = {name[:-1].encode(): ord(text[0]) for name, text in html5.items() if name.endswith(";")}
+    names, offsets = packed(list(codes))
+    table = np.array([[folding.name_hash(names, *span) for span in pairwise(offsets.tolist())], list(codes.values())])
+    return np.ascontiguousarray(table[:, table[0].argsort()])
 
 
 def _fill(page: int) -> None:
