@@ -17,8 +17,8 @@ def drop_unwanted(writer: Writer, rows: list[Row], settings: ScanSettings) -> li
     """Forget the unfinished shards that are now excluded, and the files that are no shards. Gives the others."""
     idle = without_documents({row["path"]: row["size"] for row in rows})
     given_up = [row for row in rows if row["status"] != "complete" and is_excluded(row["path"], settings.exclude)]
-    _drop(writer, given_up, "unfinished and now excluded")
-    _drop(writer, [row for row in rows if row["path"] in idle], "a marker or an index, with no documents")
+    drop(writer, given_up, "unfinished and now excluded")
+    drop(writer, [row for row in rows if row["path"] in idle], "a marker or an index, with no documents")
     excluded = {row["path"] for row in given_up}
     return [row for row in rows if row["path"] not in idle and row["path"] not in excluded]
 
@@ -30,10 +30,10 @@ def drop_misread(writer: Writer, stored: list[Row], shards: dict[int, Shard], se
     with ThreadPoolExecutor(8) as pool:  # the start of a remote shard is slow to come
         verdicts = pool.map(lambda row: is_misread(shards[row["shard_id"]], reading, row), rows)
         misread = [row for row, verdict in zip(rows, verdicts, strict=True) if verdict]
-    _drop(writer, misread, "not read before as it is read now")
+    drop(writer, misread, "not read before as it is read now")
 
 
-def _drop(writer: Writer, rows: list[Row], reason: str) -> None:
+def drop(writer: Writer, rows: list[Row], reason: str) -> None:
     if rows:
         log.info("Dropping the rows of %s: %s.", counted(len(rows), "shard"), reason)
         writer.put("drop_shards", {"dropped": [{"shard_id": row["shard_id"]} for row in rows]})

@@ -1,7 +1,6 @@
 """Registering a scan's shards, and working out what is still to be done in each."""
 
 import json
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,12 +8,10 @@ from dataclasses import asdict
 from ...core.db.store import Row, Store, Writer
 from ...core.matching import RULES
 from ...core.tagsets import MAX_LABELS, POS_TAGS, UPOS, builtin_tagsets, resolve_tagset
-from ...core.wording import counted
 from ..readers.shards import Shard
 from ..search.jobs import Job, Searches
 from ..settings import ScanSettings
-
-log = logging.getLogger(__name__)
+from .outdated import drop
 
 _SAMPLE_IN_CORPUS, _SAMPLE_IN_SHARD = 6000, range(1, 201)  # sampled hits for each label
 _TASK_BYTES, _TASK_SHARDS = 32 << 20, 1000
@@ -51,10 +48,8 @@ def register(
             passes[row["shard_id"]].append(row)
     labels = {label for tagset in tagsets.values() for label in tagset}
     paths = {shard.path for shard in shards.values()}
-    changed = [key for key, rows in passes.items() if key not in shards and rows[0]["path"] in paths]
-    if changed:
-        log.info("Dropping the rows of %s: changed, or read with other settings.", counted(len(changed), "shard"))
-        writer.put("drop_shards", {"dropped": [{"shard_id": key} for key in changed]})
+    changed = [rows[0] for key, rows in passes.items() if key not in shards and rows[0]["path"] in paths]
+    drop(writer, changed, "changed, or read with other settings")
     sample_size = min(max(_SAMPLE_IN_CORPUS // len(shards), _SAMPLE_IN_SHARD[0]), _SAMPLE_IN_SHARD[-1])
     needs: dict[Searches, list[int]] = defaultdict(list)
     everything = Searches(tuple(sorted(labels)), tuple(sorted(datasets)), not settings.labels_only)
