@@ -59,14 +59,6 @@ class DatasetFile:
     fields: str | None = None  # for people: which fields were taken for the parts of an item
 
 
-def value_at(record: Record, name: str) -> Any:
-    """A field's value, or None. Dots in the name lead into nested fields."""
-    value: Any = record
-    for key in [name] if name in record else name.split("."):
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value
-
-
 def is_strings(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 

@@ -1,9 +1,10 @@
 """A benchmark without labels: one field of plain text in each record."""
 
 from ..errors import InputError
+from ..nested import field_value
 from ..sentences import Sentence
 from ..wording import storable
-from .source import DatasetFile, Source, id_of, is_strings, value_at
+from .source import DatasetFile, Source, id_of, is_strings
 
 
 def read_text_field(source: Source) -> DatasetFile | None:
@@ -12,7 +13,7 @@ def read_text_field(source: Source) -> DatasetFile | None:
         return None
     sentences = []
     for row, extent in zip(source.records.rows, source.records.extents, strict=True):
-        value = value_at(row, name)
+        value = field_value(row, name)
         if is_strings(value):
             value = " ".join(value)
         if not isinstance(value, str):

@@ -8,7 +8,8 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.files import MAX_FILE_BYTES, read_text
-from .logs import Log, Result, json_object, strings
+from ...core.nested import strings
+from .logs import Log, Result, json_object
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -6,9 +6,11 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from ...core.arrow_values import python_rows
 from ...core.errors import InputError
 from ...core.files import read_text
-from .logs import Log, Result, json_object, strings
+from ...core.nested import strings
+from .logs import Log, Result, json_object
 
 _NAME = re.compile(r"(?:details_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?\.parquet", re.IGNORECASE)
 
@@ -19,7 +21,7 @@ def read_lighteval(path: Path) -> Log:
         if not {"doc", "metric"} <= set(file.schema_arrow.names):
             problem = "has no columns `doc` and `metric`. Give the details that a current lighteval saves."
             raise InputError(path, None, problem)
-        rows = file.read(["doc", "metric"]).to_pylist()
+        rows = python_rows(file.read(["doc", "metric"]))
     results = [
         Result(str(row["doc"].get("id") or number), row["doc"]["query"], _fields(row["doc"]), {0: row["metric"] or {}})
         for number, row in enumerate(rows)

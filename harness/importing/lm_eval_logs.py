@@ -7,7 +7,8 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.files import read_text
-from .logs import Log, Result, json_object, strings
+from ...core.nested import strings
+from .logs import Log, Result, json_object
 
 _NAME = re.compile(r"(?:samples_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?(?:\.jsonl?(?:\.\w+)?)?")
 

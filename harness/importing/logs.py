@@ -1,7 +1,7 @@
 """What every harness's log is read into: one task, with a result for each item and epoch."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,15 +40,6 @@ class Log:
         for result in self.results:
             if not isinstance(result.prompt, str) or not all(type(epoch) is int for epoch in result.values):
                 raise ValueError(f"item {result.name} has no text for its prompt, or no whole number for its epoch")
-
-
-def strings(value: Any) -> Iterator[str]:
-    """All the text in a JSON value."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from strings(inner)
 
 
 def json_object(text: str | bytes, path: Path, line: int | None = None) -> dict[str, Any]:

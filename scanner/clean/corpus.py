@@ -16,10 +16,10 @@ from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
 from ...core.files import replacing
 from ...core.identity import digest
+from ...core.nested import field_value
 from ...core.progress import progress
 from ...core.wording import counted, listed
 from ..readers.blocks import ShardError
-from ..readers.fields import field_value
 from ..readers.formats.reading import documents_at, rewrite
 from ..readers.names import DROPPED_LIST
 from ..readers.shards import Shard

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ...core.arrow_values import python_rows, python_value
 from ...core.packing import packed
 from ..settings import ReadSettings
 from . import blocks
@@ -49,7 +50,7 @@ def column_blocks(batches: Iterable[pa.RecordBatch], column: str | None, setting
     line = 1
     for part in parts:
         table = _flat(pa.table(part))
-        rows = part.to_pylist() if line == 1 else []
+        rows = python_rows(part) if line == 1 else []
         unread = frozenset(chain.from_iterable(unread_texts(row, [column], "") for row in rows))
         others = table.select([name for name in dict.fromkeys(kept_columns(settings)) if name in table.column_names])
         yield _block(table[column].combine_chunks(), others, line, column, unread)
@@ -71,7 +72,7 @@ def _flat(table: pa.Table) -> pa.Table:
 
 def _records(batch: pa.RecordBatch) -> list[Record]:
     size = batch.nbytes // len(batch)
-    return [(row if size <= blocks.MAX_RECORD_BYTES else TOO_LARGE, size) for row in batch.to_pylist()]
+    return [(row if size <= blocks.MAX_RECORD_BYTES else TOO_LARGE, size) for row in python_rows(batch)]
 
 
 def _block(column: pa.Array, others: pa.Table, first_line: int, field: str, unread: frozenset[str]) -> Block:
@@ -94,4 +95,4 @@ def _block(column: pa.Array, others: pa.Table, first_line: int, field: str, unre
 
 
 def _record(others: pa.Table, first_line: int, line: int) -> Mapping[str, Any]:
-    return {name: others[name][line - first_line].as_py() for name in others.column_names}
+    return {name: python_value(others[name][line - first_line]) for name in others.column_names}

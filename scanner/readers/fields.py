@@ -66,22 +66,6 @@ def in_spoken_order(names: tuple[str, ...]) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def field_value(record: Any, name: str) -> Any:
-    """A field of a record, or of an object in it, as in `meta.pile_set_name`. In a list, that of every item."""
-    if isinstance(record, Mapping):
-        if name in record:
-            return record[name]
-        key, dot, rest = name.partition(".")
-        return field_value(record.get(key), rest) if dot else None
-    if not isinstance(record, list):
-        return None
-    key, dot, rest = name.partition(".")
-    if not key.isdecimal():
-        return [value for item in record if (value := field_value(item, name)) is not None] or None
-    item = record[int(key)] if int(key) < len(record) else None
-    return field_value(item, rest) if dot else item
-
-
 def field_names(record: Mapping[str, Any]) -> list[str]:
     """The names that `field_value` takes, two levels deep."""
     nested = {key: [f"{key}.{inner}" for inner in value] for key, value in record.items() if isinstance(value, Mapping)}

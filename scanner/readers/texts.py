@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from .fields import TEXT_FIELDS, field_names, field_value, in_spoken_order, meaning
+from ...core.nested import field_value, strings
+from .fields import TEXT_FIELDS, field_names, in_spoken_order, meaning
 
 _SHORTEST_TEXT = 50  # a shorter string is no evidence of a leak, so it is not worth a report
 _LABELS = ("label", "target", "answer")  # however short, these may be what leaked
@@ -37,7 +38,7 @@ def unread_texts(record: Mapping[str, Any], read: Collection[str], text: str) ->
     for name in field_names(record):
         if not any(f"{name}.".startswith(f"{field}.") for field in read):
             value = field_value(record, name)
-            prose = [string for string in _strings(value) if len(string) >= _SHORTEST_TEXT and is_prose(string)]
+            prose = [string for string in strings(value) if len(string) >= _SHORTEST_TEXT and is_prose(string)]
             is_label = not prose and name.strip().lower() in _LABELS and value not in (None, "", [])
             if is_label or any(string not in text for string in prose):
                 yield name
@@ -46,15 +47,6 @@ def unread_texts(record: Mapping[str, Any], read: Collection[str], text: str) ->
 def is_prose(text: str) -> bool:
     """Whether a string is more than a word or an identifier. Chinese, Japanese and Thai have no spaces."""
     return " " in text or "\n" in text or (len(text) > 10 and not text.isascii())
-
-
-def _strings(value: Any) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        if isinstance(value := pending.pop(), str):
-            yield value
-        elif isinstance(value, list | dict):
-            pending += value.values() if isinstance(value, dict) else value
 
 
 @lru_cache(maxsize=1024)
@@ -127,5 +119,5 @@ def _turn(turn: Any) -> Iterator[str]:
         return
     for name in in_spoken_order(tuple(turn)):
         value = turn[name]
-        if meaning(name).is_prose or meaning(name).is_answer or any(map(is_prose, _strings(value))):
+        if meaning(name).is_prose or meaning(name).is_answer or any(map(is_prose, strings(value))):
             yield from _texts("content" if name == "value" else name, value)

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.identity import hash63
+from ...core.nested import field_value
 from ...core.wording import storable
 from ..kernels.prefilter import Prefilter
 from ..readers.blocks import Block
-from ..readers.fields import SUBSET_FIELDS, URL_FIELDS, field_value
+from ..readers.fields import SUBSET_FIELDS, URL_FIELDS
 from ..shapes import Found, SentenceFinder
 from ..shapes.marks import REVEALING
 from .hits import Hits

@@ -7,7 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from ...arrow_values import python_rows
 from ...errors import InputError
+from ...nested import field_value
 from ..source import Records, Source
 from .json_files import features_beside
 
@@ -33,7 +35,7 @@ def _records(source: Source, kind: str, read: Callable[[Any], pa.Table], writer:
         table = read(pa.BufferReader(source.content))
         table.validate(full=True)
         described = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
-        rows = table.to_pylist()
+        rows = python_rows(table)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(source.path, None, f"not a readable {kind} file: {error}") from error
 
@@ -42,5 +44,7 @@ def _records(source: Source, kind: str, read: Callable[[Any], pa.Table], writer:
             file.write_table(table.filter([row not in dropped for row in range(len(table))]))
         return output.getvalue()
 
-    features = described.get("info", {}).get("features") or features_beside(source.path)
+    features = field_value(described, "info.features")
+    if not (features and isinstance(features, dict)):
+        features = features_beside(source.path)
     return Records(rows, [range(index, index + 1) for index in range(len(rows))], features, without)

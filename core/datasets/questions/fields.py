@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from string import ascii_uppercase
 
+from ...nested import field_value
 from ..settings import DatasetSettings
-from ..source import Record, value_at
+from ..source import Record
 
 
 class ItemError(ValueError):
@@ -115,7 +116,7 @@ def find_fields(record: Record, settings: DatasetSettings) -> Fields:
     if not fields.choices:
         listed = _only(_named(free, _CHOICES), "choices")
         fields = replace(fields, choices=(listed,) if listed else _choice_fields(free))
-    if isinstance(nested := value_at(record, fields.question or ""), dict) and "stem" in nested:  # as in ARC
+    if isinstance(nested := field_value(record, fields.question or ""), dict) and "stem" in nested:  # as in ARC
         inner = (f"{fields.question}.choices",) if "choices" in nested else ()
         fields = replace(fields, question=f"{fields.question}.stem", choices=fields.choices or inner)
     subjects = _named(free, "subject") or _named(free, "category")
@@ -129,7 +130,7 @@ def _only(candidates: list[str], part: str) -> str | None:
 
 
 def _given(record: Record, name: str | None) -> str | None:
-    if name is None or name in record or value_at(record, name) is not None:
+    if name is None or name in record or field_value(record, name) is not None:
         return name
     if alike := [field for field in record if field.casefold() == name.casefold()]:
         return alike[0]

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...nested import field_value
 from ...sentences import Item, Sentence
 from ...wording import storable
 from ..discovery import subject_of
-from ..source import DatasetFile, Record, Source, id_of, value_at
+from ..source import DatasetFile, Record, Source, id_of
 from .answers import final_answer, is_solution, listed_answers, listed_tests, yes_or_no
 from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options, text_of
 from .fields import Fields, ItemError, find_fields
@@ -50,13 +51,13 @@ def _at(path: Path, line: int | None) -> Iterator[None]:
 
 
 def _value(record: Record, name: str | None) -> Any:
-    return value_at(record, name) if name else None
+    return field_value(record, name) if name else None
 
 
 def _question(record: Record, fields: Fields) -> tuple[str, Choices]:
     question = text_of(_value(record, fields.question))
     if fields.choices:
-        choices = read_choices([value_at(record, name) for name in fields.choices])
+        choices = read_choices([field_value(record, name) for name in fields.choices])
     else:
         question, choices = (question, Choices()) if fields.solution else split_options(question)
     if not question.strip():

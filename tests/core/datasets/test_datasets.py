@@ -188,3 +188,10 @@ def test_the_validator_cases_are_read_or_refused_with_a_line(shared_data):
         else:
             rows = [line.split("\t") for line in path.read_text().splitlines()]
             assert [w for s in sentences for w in s.words] == [r[1].strip() for r in rows if r[0].strip().isdigit()]
+
+
+@pytest.mark.parametrize("described", ["{}", "[]", '{"info": 1}', '{"info": {"features": [1]}}'])
+def test_times_in_nanoseconds_and_foreign_metadata_are_passed_over(tmp_path, described):
+    table = pa.table({"tokens": [["Oslo"]], "ner": [["B-LOC"]], "added": pa.array([1], pa.timestamp("ns"))})
+    pq.write_table(table.replace_schema_metadata({"huggingface": described}), tmp_path / "a.parquet")
+    assert [one.labels for one in read(tmp_path, (tmp_path / "a.parquet").read_bytes())] == [{"ner": ("B-LOC",)}]

@@ -4,6 +4,8 @@ import lzma
 import zlib
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
@@ -173,3 +175,26 @@ def test_archives_of_archives_and_of_pictures(tmp_path):
     assert next(reading).data(0) == b"after"
     with pytest.raises(ShardError, match=r"a\.zip: it is binary"):
         next(reading)
+
+
+NO_PYTHON_VALUES = {
+    "nanoseconds": pa.array([1_700_000_000_123_456_789], pa.timestamp("ns")),
+    "far date": pa.array([-800_000], pa.date32()),
+    "unknown zone": pa.array([1], pa.timestamp("us", "Mars/Olympus")),
+    "nested": pa.array([[{"took": 1}]], pa.list_(pa.struct([("took", pa.duration("ns"))]))),
+    "stray byte": pa.array([b"a\xff"]).view(pa.string()),
+}
+
+
+@pytest.mark.parametrize("kind", NO_PYTHON_VALUES)
+@pytest.mark.parametrize("field", ["text", "question"])
+def test_a_value_that_python_has_no_type_for_stops_no_shard(tmp_path, kind, field):
+    pq.write_table(pa.table({field: ["Who is it?"], "url": NO_PYTHON_VALUES[kind]}), path := tmp_path / "a.parquet")
+    [block] = blocks_of(path)
+    assert block.data(0) == b"Who is it?" and block.record(1)["url"]
+
+
+def test_stray_bytes_in_a_turn_leave_the_rest_of_it(tmp_path):
+    turn = pa.StructArray.from_arrays([pa.array([b"caf\xe9 noir"]).view(pa.string())], ["content"])
+    pq.write_table(pa.table({"messages": pa.ListArray.from_arrays([0, 1], turn)}), path := tmp_path / "a.parquet")
+    assert [block.data(0).decode() for block in blocks_of(path)] == ["caf\ufffd noir"]
