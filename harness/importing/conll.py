@@ -1,10 +1,13 @@
 """Prediction files in conlleval's format: a word a line, with its gold and its predicted label last."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from ...core.datasets.tagging.columns import unquoted
 from ...core.db.store import Store
 from ...core.errors import InputError, SettingsError
 from ...core.files import read_text
@@ -13,6 +16,12 @@ from ...core.sentences import ANSWER
 NO_LABEL = "_"
 _BOUNDARIES = ("-DOCSTART-", "-X-")
 _HEADER_WORDS = {"gold", "true", "label", "predicted", "prediction", "pred"}
+_WORD, _GOLD, _PREDICTED = 0, 2, 3  # any other column has the rank 1
+_RANKS = {
+    _WORD: re.compile(r"(word|token|form)s?"),
+    _GOLD: re.compile(r"(gold|true)([ _-]?(label|tag)s?)?|(label|tag)s?|y_true"),
+    _PREDICTED: re.compile(r"pred(icted|iction)?([ _-]?(label|tag))?s?|y_pred"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ def read_rows(path: Path, least_columns: int) -> list[list[Row]]:
     filled = [line.strip() for line in lines if line.strip() and not line.startswith("# ")]
     by_tabs = 2 * sum(line.count("\t") >= least_columns - 1 for line in filled) > len(filled)
     rows = [Row(number, _fields(line, by_tabs)) for number, line in enumerate(lines, 1)]
+    if header := _header(rows, least_columns):
+        rows = rows[header[0] - 1 :]  # what is above it is a title
     widths = Counter(len(row.fields) for row in rows if row.fields and not row.fields[0].startswith("#"))
     width = max(widths, key=widths.__getitem__, default=0)
     if width < least_columns:
@@ -45,9 +56,9 @@ def read_rows(path: Path, least_columns: int) -> list[list[Row]]:
         elif not row.fields[0].startswith("#"):
             problem = f"{len(row.fields)} columns, where other lines have {width}. Give every word all its columns."
             raise InputError(path, row.line, problem)
-    first = next(filter(None, sentences), None)
-    if first and {field.lower() for field in first[0].fields[1 - least_columns :]} <= _HEADER_WORDS:
-        del first[0]
+    if header:
+        del sentences[0][0]
+        sentences = [[Row(row.line, tuple(row.fields[n] for n in header[1])) for row in one] for one in sentences]
     if not any(sentences):
         raise InputError(path, None, "holds no words.")
     return [sentence for sentence in sentences if sentence]
@@ -56,11 +67,20 @@ def read_rows(path: Path, least_columns: int) -> list[list[Row]]:
 def _fields(line: str, by_tabs: bool) -> tuple[str, ...]:
     # Not str.split(), which would also cut a word at a no-break space.
     cells = line.split("\t") if by_tabs and "\t" in line.strip() else line.replace("\t", " ").split(" ")
-    fields = tuple(cell.strip(" ") for cell in cells if cell.strip(" "))
-    # A quote can be a word, but no label is quoted: then a spreadsheet has quoted every cell.
-    if all(len(field) > 2 and field[0] == field[-1] == '"' for field in fields):
-        return tuple(field[1:-1].replace('""', '"') for field in fields)
-    return fields
+    return tuple(unquoted([cell.strip(" ") for cell in cells if cell.strip(" ")]))
+
+
+def _header(rows: Sequence[Row], least_columns: int) -> tuple[int, list[int]] | None:
+    """The header's line, and the order that puts the words first and the gold and the predicted labels last."""
+    filled = (row for row in rows if row.fields and not row.fields[0].startswith(("#", *_BOUNDARIES)))
+    for number, row in enumerate(islice(filled, 10)):
+        names = [field.lower() for field in row.fields]
+        ranks = [next((rank for rank, pattern in _RANKS.items() if pattern.fullmatch(name)), 1) for name in names]
+        if _PREDICTED in ranks and not {_WORD, _GOLD}.isdisjoint(ranks):
+            return row.line, sorted(range(len(names)), key=ranks.__getitem__)
+        if not number and _HEADER_WORDS.issuperset(names[1 - least_columns :]):
+            return row.line, list(range(len(names)))
+    return None
 
 
 def _is_comment(row: Row) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...compression import plain_name
 from ...errors import InputError
 from ...files import read_text
 from ..source import Records, Source
@@ -25,6 +26,7 @@ def json_records(source: Source) -> Records | None:
     if (
         start.startswith("[{")
         or start == "[]"
+        or (not is_lines and '[{"' in start and plain_name(path.name).lower().endswith(".json"))  # to name its fault
         or (start.startswith('{"') and not is_lines and re.match(r'\s*{\s*("|$)', filled[0]))
     ):
         return _document_records(parse_json("\n".join(lines), path), source)

@@ -16,7 +16,7 @@ from .answers import final_answer, is_solution, listed_answers, listed_tests, ye
 from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options, text_of
 from .fields import Fields, ItemError, find_fields
 
-_IDS = ("id", "task_id", "qID", "unique_id", "question_id", "idx", "ind")
+_IDS = ("id", "task_id", "qid", "unique_id", "question_id", "idx", "ind")
 
 
 def read_items(source: Source) -> DatasetFile | None:
@@ -24,8 +24,9 @@ def read_items(source: Source) -> DatasetFile | None:
     if not source.records:
         return None
     rows, extents, path = source.records.rows, source.records.extents, source.path
+    every_field = {name: value for row in rows for name, value in row.items()} | rows[0]
     with _at(path, None):
-        fields = find_fields({name: v for row in rows for name, v in row.items()} | rows[0], source.settings)
+        fields = find_fields(every_field, source.settings)
     questions = []
     for row, extent in zip(rows, extents, strict=True):
         with _at(path, extent.start + 1):
@@ -33,12 +34,13 @@ def read_items(source: Source) -> DatasetFile | None:
     notations = _notations(rows, [choices for _, choices in questions], fields)
     # The files of MMLU and BBH are named after their subjects, and their records name none.
     subject = subject_of(path) if fields.question == "1" or set(rows[0]) == {"input", "target"} else None
+    ids = tuple(name for wanted in _IDS for name in every_field if name.lower() == wanted)
     sentences = []
     for number, (row, extent, question) in enumerate(zip(rows, extents, questions, strict=True)):
         with _at(path, extent.start + 1):
             item = _item(row, fields, *question, notations)
         item = replace(item, subject=item.subject or subject, file=storable(path.name), row=number)
-        sentences.append(Sentence(tuple(item.question.split()), sent_id=id_of(row, _IDS), item=item))
+        sentences.append(Sentence(tuple(item.question.split()), sent_id=id_of(row, ids), item=item))
     return DatasetFile(sentences, extents, f"{fields}; key written as: {notations[0]}" if notations else str(fields))
 
 

@@ -91,7 +91,14 @@ def _rows(lines: Sequence[str]) -> list[list[str]]:
     rows = [[cell for part in line.split("\t") if (cell := part.strip(" "))] if line.strip() else [] for line in lines]
     widths = Counter(len(row) for row in rows if row and not row[0].startswith("#"))
     usual = widths.most_common(1)[0][0] if widths else 0
-    return [row if len(row) == usual > 1 or not row else _SPACES.split(" ".join(row)) for row in rows]
+    return [unquoted(row if len(row) == usual > 1 or not row else _SPACES.split(" ".join(row))) for row in rows]
+
+
+def unquoted(cells: list[str]) -> list[str]:
+    """A quote can be a word, but no label is quoted: then a spreadsheet has quoted every cell."""
+    if all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells):
+        return [cell[1:-1].replace('""', '"') for cell in cells if cell != '""']
+    return cells
 
 
 def _is_header(row: list[str]) -> bool:
@@ -116,7 +123,7 @@ def _find_columns(rows: list[list[str]], path: Path, settings: DatasetSettings) 
     word = int(settings.word_column or 0) - 1
     free = [column for column in range(numbered, len(counts)) if column not in labels.values()]
     if word < 0 and free:
-        unlabelled = [column for column in free if not task_of(counts[column])] or free
+        unlabelled = [column for column in free if not task_of(counts[column])]
         word = next((c for c in unlabelled if _could_be_words([row[c] for row in plain if len(row) == width])), -1)
     others = [column for column in free if column != word]
     if not labels:

@@ -1,5 +1,6 @@
 """The notations for a list of spans in a record."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -41,8 +42,13 @@ def spans_in(value: Any) -> list[Span] | None:
         elif isinstance(entry, list):
             entry = [*entry[:3], None]
         match entry:
-            case [int(start), int(end), str(label), str() | None as text] if label.strip():
-                spans.append(Span(start, end, storable("_".join(label.split())), text))
+            case [start, end, str(label), str() | None as text] if label.strip() and _is_whole(start, end):
+                spans.append(Span(int(float(start)), int(float(end)), storable("_".join(label.split())), text))
             case _:
                 return None
     return spans
+
+
+def _is_whole(*offsets: Any) -> bool:
+    """Converters also write 12 as 12.0 or "12"."""
+    return all(isinstance(n, int | float | str) and re.fullmatch(r"-?[0-9]{1,15}(\.0)?", str(n)) for n in offsets)

@@ -195,3 +195,19 @@ def test_times_in_nanoseconds_and_foreign_metadata_are_passed_over(tmp_path, des
     table = pa.table({"tokens": [["Oslo"]], "ner": [["B-LOC"]], "added": pa.array([1], pa.timestamp("ns"))})
     pq.write_table(table.replace_schema_metadata({"huggingface": described}), tmp_path / "a.parquet")
     assert [one.labels for one in read(tmp_path, (tmp_path / "a.parquet").read_bytes())] == [{"ner": ("B-LOC",)}]
+
+
+def test_columns_with_every_cell_in_quotes(tmp_path):
+    first, second = read(tmp_path, '"word"\t"ner"\n"New York"\t"B-LOC"\n""""\t"O"\n""\t""\n"Oslo"\t"B-LOC"\n')
+    assert (first.words, first.labels, second.words) == (("New York", '"'), {"ner": ("B-LOC", "O")}, ("Oslo",))
+    assert read(tmp_path, '"a" O\n" O\n')[0].words == ('"a"', '"')
+
+
+def test_ids_under_a_header_in_capitals(tmp_path):
+    assert [one.sent_id for one in read(tmp_path, "ID,QUESTION,ANSWER\nq7,Who is it?,Ann\n")] == ["q7"]
+
+
+@pytest.mark.parametrize("above", ["```json", "// exported"])
+def test_a_line_above_a_json_array_is_named(tmp_path, above):
+    with pytest.raises(TagleakError, match="line 1: not valid JSON"):
+        read(tmp_path, above + "\n" + json.dumps([{"question": "Who?", "answer": "Ann"}], indent=1), "test.json")

@@ -59,6 +59,9 @@ def test_the_views_equal_seqeval(cli, store, toy, tmp_path):
         SAMPLE.replace(" ", "\t").replace("Rome", "New York").replace("\n\n", "\n\t\t\n\n"),
         "-DOCSTART- O O\n\n# sent_id = 1\n# a = b c d\n" + SAMPLE.replace(" ", "   "),
         "word gold predicted\n" + SAMPLE.replace("Lee", "Le\u00a0e"),
+        "# Exported: 2022-01-17\nA title\n\nword gold pred\n" + SAMPLE,
+        "Token Predicted Gold\n" + re.sub(r"(\S+) (\S+) (\S+)", r"\1 \3 \2", SAMPLE),
+        "y_pred y_true word remark\n" + re.sub(r"(\S+) (\S+) (\S+)", r"\3 \2 \1 checked", SAMPLE),
     ],
 )
 def test_a_file_as_people_save_it(tmp_path, text):
@@ -92,6 +95,12 @@ def test_conllevals_own_example(cli, shared_data):
     overall = cli.json("score", shared_data / "conlleval" / "output.txt")[0]
     assert (overall["gold"], overall["predicted"], overall["correct"]) == (459, 539, 371)
     assert (round(overall["f1"], 2), round(overall["accuracy"], 2)) == (74.35, 84.08)
+
+
+def test_gold_labels_in_the_last_column_are_not_imported_as_predictions(cli, store, toy, tmp_path):
+    (tmp_path / "out").write_text("word pred gold\nAnn O B-PER\nends O O\n")
+    cli("score", tmp_path / "out", "--dataset", "toy", "--model", "mine", "--task", "ner")
+    assert store.query("SELECT predicted FROM predictions") == [{"predicted": ["O", "O"]}]
 
 
 def test_some_sentences_in_another_scheme_are_imported_with_a_warning(cli, store, toy, tmp_path):
