@@ -15,7 +15,9 @@ from pathlib import Path
 
 from tagleak.cli.main import main
 from tagleak.core import Store
+from tagleak.core.files import read_bytes
 from tagleak.demo import run_demo
+from tagleak.scanner import LookupSettings, lookup
 from tagleak.scanner.reviewing import review_sample, save_verdict
 from tagleak.sql import catalog
 from tests.corpora import write
@@ -48,15 +50,27 @@ def interface():
 
 
 def fill(folder):
-    from tagleak.harness import EvalSettings, Prompting, Protocol, evaluate, measure_effect
+    from tagleak.harness import (
+        EvalSettings,
+        OrderTestSettings,
+        Prompting,
+        Protocol,
+        evaluate,
+        measure_effect,
+        order_test,
+    )
     from tagleak.probes import Descent, Sweep, inject, intervene, measure_redundancy, train_probes
     from tests.harness.tiny import byte_pair_tokenizer, tiny_model
     from tests.probes.conftest import build
+    from tests.scanner.lookup import indexes
 
     run_demo(folder, with_model=False)
     os.chdir(folder)
     store = Store("tagleak.duckdb")
     save_verdict(store, review_sample(store, None, "NOUN", 1, 0)[0], True)
+    write(Path("indexed/00.jsonl"), read_bytes("corpus/00.jsonl.zst"))
+    index = indexes.build(Path("indexed").absolute(), Path("index").absolute(), "--token_dtype", "u8", "--add_metadata")
+    lookup(store, LookupSettings(index, "quiz"))
     for name, parts in (("tiny-qa", build("bert-qa")), ("tiny-lm", (tiny_model("gpt_neo"), byte_pair_tokenizer()))):
         for part in parts:
             part.save_pretrained(name)
@@ -64,7 +78,8 @@ def fill(folder):
         protocol = Protocol(k=1, runs=2, limit=10)
         evaluate(store, EvalSettings("tiny-lm", "sample", "ner", protocol=protocol, prompting=Prompting(label_set)))
     measure_effect(store, "tiny-lm", "default")
-    sweep = Sweep(dropouts=0.5, network="linear", epochs=20, eval_limit=10, baseline=False)
+    order_test(store, OrderTestSettings("tiny-lm", "quiz", shards=5, permutations=2, limit=10))
+    sweep = Sweep(dropouts=(0, 0.5), network="linear", epochs=20, eval_limit=10, baseline=False)
     train_probes(store, "tiny-qa", "sample", sweep, cache="vectors")
     measure_redundancy(store, "tiny-qa", "sample", seeds=(0, 1), cache="vectors")
     for run in (intervene, inject):

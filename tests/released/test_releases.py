@@ -62,12 +62,12 @@ def test_every_view_gives_the_rows_that_it_gave(release, tmp_path):
 @RELEASES
 def test_its_probe_queries_and_report_work(release, tmp_path):
     store = unpacked(release, tmp_path)
-    [stored] = store.query("FROM probe_scores WHERE split = 'dev'")
+    [stored] = store.query("FROM probe_scores WHERE split = 'dev' AND dropout > 0")
     [row] = store.run("reads/probe_weights", {"probe": stored["probe"]})
     assert Probe.from_bytes(stored["kind"], row["weights"]).weights[0].shape == (128, 32)
     with store.snapshot():
         assert all(store.arrow_of(f"queries/{q.name}", q.parameters or None).schema for q in catalog.scripts("queries"))
-    assert run_query(store, "clean-scores").num_rows == 3
+    assert run_query(store, "clean-scores").num_rows == len(store.query("FROM experiments")) >= 3
     report = json.loads(write_report(store, tmp_path / "report.json").read_text())
     assert {"verdicts", "effect", "analyses", "probes"} <= {section["id"] for section in report["sections"]}
 
