@@ -9,7 +9,7 @@ import click
 from rich.filesize import decimal
 
 from ..core.db.store import Store
-from ..core.wording import counted, printable
+from ..core.wording import counted, listed, printable
 from ..scanner import ScanResult, ScanSettings, scan
 from ..scanner.settings import LAYOUTS
 from .options import db_option, format_option
@@ -75,7 +75,7 @@ def _print_summary(result: ScanResult, output_format: str) -> None:
     say(f"Corpus {printable(result.corpus)}: {counted(len(result.shards), 'shard')} ({states}).")
     say(f"Read: {counted(documents, 'document')}, {decimal(size)}. Not read: {counted(bad, 'bad record')}.")
     if fields := sorted({field for shard in result.shards for field in shard["fields"] or ()}):
-        say(printable(f"Fields read: {', '.join(fields[:30])}."))
+        say(printable(f"Fields read: {listed(fields, 30)}."))
     if result.skipped:
         say(f"Skipped {counted(result.skipped, 'shard')} with nothing left to do.")
     for shard in result.problems[:_SHOWN_PROBLEMS]:

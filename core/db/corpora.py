@@ -1,9 +1,13 @@
-"""The corpora that a database holds, and the shards that a corpus keeps out of training."""
+"""The corpora that a database holds, what was not searched in them, and the shards that are kept out of training."""
 
+import logging
 import re
 
 from ..errors import SettingsError, TagleakError
+from ..wording import counted, listed
 from .store import Store
+
+log = logging.getLogger(__name__)
 
 _PART = "(val|valid|validation|test|holdout|heldout)"
 _HELD_OUT = re.compile(
@@ -26,6 +30,18 @@ def get_corpus(store: Store, name: str | None) -> str:
     if name is not None and name not in names:
         raise TagleakError(f"No corpus {name!r}. The corpora are: {', '.join(names)}.")
     return name or names[0]
+
+
+def warn_of_unsearched(store: Store, corpus: str | None) -> None:
+    """For a command that relies on what a scan did not find. With no name, every corpus counts."""
+    for row in store.run("reads/corpus_summary"):
+        parts = [counted(row["bad_records"], "bad record")] if row["bad_records"] else []
+        if row["unread_fields"]:
+            parts.append(f"these fields or kinds of file: {listed(row['unread_fields'], 12)}")
+        if parts and corpus in (None, row["corpus"]):
+            log.warning(
+                "A leak may have been missed. The scan of %s did not search %s.", row["corpus"], " or ".join(parts)
+            )
 
 
 def is_held_out(path: str) -> bool:

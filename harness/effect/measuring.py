@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.db.corpora import get_corpus
+from ...core.db.corpora import get_corpus, warn_of_unsearched
 from ...core.db.history import record_run
 from ...core.db.store import Row, Store
 from ...core.errors import SettingsError, TagleakError
@@ -71,6 +71,7 @@ def measure_effect(
     if references and references[0]["model"] == experiments[0]["model"]:
         raise SettingsError("A model cannot be its own reference. Name another, or leave out --reference.")
 
+    warn_of_unsearched(store, corpus)
     exposure_of = cache(partial(read_exposure, store, corpus))
     baselines: dict[tuple[str, ...], Covariate] = {}
     with store.writer() as writer, progress("Measuring", total=len(experiments), unit="experiments") as advance:

@@ -12,17 +12,19 @@ from typing import Any
 
 from ...core.arguments import require_at_least, several
 from ...core.datasets import get_dataset, list_datasets
+from ...core.db.corpora import warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
 from ...core.files import replacing
 from ...core.identity import digest
 from ...core.nested import field_value
 from ...core.progress import progress
-from ...core.wording import counted, listed
+from ...core.wording import counted
 from ..readers.blocks import ShardError
 from ..readers.formats.reading import documents_at, rewrite
 from ..readers.names import DROPPED_LIST
 from ..readers.shards import Shard
+from ..run.cautions import warn_of_neighbours
 from ..run.pool import Lost, cores, run_locally
 from ..run.stored import StoredShard, located, stored_rows
 from ..settings import ReadSettings
@@ -104,7 +106,8 @@ def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: 
         raise TagleakError("There is no dataset to clean the corpus of. Add one, and scan again.")
     for row in stored:
         if row["status"] != "complete":
-            raise InputError(row["path"], None, f"was not scanned whole (it is {row['status']}). Scan again.")
+            advice = "Scan again, with --exclude for it if it cannot be read."
+            raise InputError(row["path"], None, f"was not scanned whole (it is {row['status']}). {advice}")
     for row in store.query(
         "SELECT dataset, outdated FROM private.coverage WHERE corpus = ? AND NOT complete", [corpus]
     ):
@@ -112,11 +115,8 @@ def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: 
             raise TagleakError(f"Older matching rules searched for {row['dataset']}, and missed copies. Scan again.")
         if row["dataset"] in datasets:
             raise TagleakError(f"Not every shard was searched for {row['dataset']}. Scan again, without --labels-only.")
-    if bad := sum(row["bad_records"] for row in stored):
-        log.warning("%s bad records could not be searched, and are kept.", f"{bad:,}")
-    for row in store.run("reads/corpus_summary"):
-        if row["corpus"] == corpus and (unread := row["unread_fields"]):
-            log.warning("These fields or kinds of file were not searched, and are kept: %s.", listed(unread, 12))
+    warn_of_unsearched(store, corpus)
+    warn_of_neighbours(corpus, stored)
 
 
 def _tasks(

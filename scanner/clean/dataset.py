@@ -12,7 +12,7 @@ from ...core.compression import codec_of
 from ...core.datasets import DatasetSettings, get_dataset
 from ...core.datasets.reading import open_source, read_source
 from ...core.datasets.source import DatasetFile
-from ...core.db.corpora import get_corpus
+from ...core.db.corpora import get_corpus, warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
 from ...core.files import read_bytes, replacing
@@ -59,6 +59,7 @@ def clean_dataset(
         log.warning(
             "The copy keeps %s too short to tell. --level too_short drops those too.", counted(len(short), kind)
         )
+    warn_of_unsearched(store, corpus)
     files = store.run("reads/dataset_files", {"dataset": name})
     sources = [Path(file["path"]) for file in files]
     root = Path(os.path.commonpath([source.parent for source in sources]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.nested import field_value
 from ...core.packing import packed
-from ...core.wording import storable
+from ...core.wording import listed, storable
 from ..settings import ReadSettings
 from . import blocks
 from .blocks import Block, ShardError
@@ -18,6 +18,7 @@ from .texts import document_of, is_prose, unread_texts
 Record = tuple[dict[str, Any] | str | None, int]
 NO_TEXT, TOO_DEEP = "without text", "nested more deeply than the limit of about 300 levels"
 _PATIENCE = 1000  # lines with no document among them, before a shard is given up
+_FEW_LOST = 20  # bad records that a shard may have even if it has fewer documents
 LOOKED_AT = 20  # records of each block in which unread texts are looked for, besides those with new fields
 
 
@@ -56,7 +57,7 @@ def understood(parts: Iterable[Block], settings: ReadSettings) -> Iterator[Block
     seen: dict[str, None] = {}
     read: set[str] = set()
     held: list[Block] = []
-    for block in parts:
+    for block in _mostly_read(parts):
         held.append(block)
         if not read:
             records = list(map(block.record, range(block.first_line, block.last_line + 1)[:_PATIENCE]))
@@ -77,6 +78,21 @@ def understood(parts: Iterable[Block], settings: ReadSettings) -> Iterator[Block
         raise missing_field("--text-field", missing or [*TEXT_FIELDS, "messages", "instruction"], list(seen))
 
 
+def _mostly_read(parts: Iterable[Block]) -> Iterator[Block]:
+    """A shard that lost more records than it gave documents was not searched, so it must clear no sentence."""
+    documents = lost = 0
+    unread: set[str] = set()
+    for block in parts:
+        documents += len(block.sizes) - len(block.not_documents)
+        lost += sum(bool(fault and (fault != NO_TEXT or block.unread)) for fault in block.not_documents.values())
+        unread = unread or set(block.unread)
+        yield block
+    if documents and lost > max(documents, _FEW_LOST):
+        advice = f"Give --text-field for each text: these were not read: {listed(sorted(unread), 12)}."
+        advice = advice if unread else "Mend the file, or give --layout files."
+        raise ShardError(f"{lost:,} of its {lost + documents:,} records could not be searched. {advice}")
+
+
 def block_of(batch: Sequence[Record], first_line: int, given: Sequence[str]) -> Block:
     texts = []
     not_documents: dict[int, str | None] = {}
@@ -90,11 +106,11 @@ def block_of(batch: Sequence[Record], first_line: int, given: Sequence[str]) -> 
                 text, fields = document_of(record, given)
             except RecursionError:
                 not_documents[line] = TOO_DEEP
-            if text is not None:
+            else:
                 read.update(fields)
-                if record.keys() != names or line < first_line + LOOKED_AT:
+                if record.keys() != names or line < first_line + LOOKED_AT or text is None:
                     names = record.keys()
-                    unread.update(unread_texts(record, fields, text))
+                    unread.update(unread_texts(record, fields, text or ""))
         if text is None:
             not_documents.setdefault(line, NO_TEXT if isinstance(record, dict) else record)
         texts.append(_encoded(text or ""))

@@ -1,6 +1,8 @@
 """Warnings of what may make a scan's result other than the user thinks."""
 
+import glob
 import logging
+import os
 import posixpath
 import shlex
 from collections.abc import Sequence
@@ -8,8 +10,8 @@ from collections.abc import Sequence
 from ...core.compression import plain_name
 from ...core.db.corpora import is_held_out
 from ...core.db.store import Row
-from ...core.wording import counted
-from ..readers.names import CUT
+from ...core.wording import counted, listed
+from ..readers.names import CUT, DROPPED_LIST, is_named_like_shard, without_documents
 from ..readers.shards import Shard, is_gone
 from ..settings import ScanSettings
 
@@ -44,6 +46,19 @@ def warn_of_moves(corpus: str, stored: Sequence[Row]) -> None:
         log.warning(message, *twins[0][:2], prune)
 
 
+def warn_of_neighbours(corpus: str, stored: Sequence[Row]) -> None:
+    """A command that takes a corpus's stored shards does not see the files that their folders have gained."""
+    paths = {row["path"] for row in stored}
+    folders = {os.path.dirname(path) for path in paths if os.path.isabs(path)}
+    beside = {path: None for folder in folders for path in glob.glob(os.path.join(glob.escape(folder), "*"))}
+    others = beside.keys() - paths - set(without_documents(dict(beside)))
+    if others := {
+        path for path in others if is_named_like_shard(path) and not (is_held_out(path) or path.endswith(DROPPED_LIST))
+    }:
+        message = "%s lacks %s in its folders, such as %s. To add a file, name it in a scan of the corpus."
+        log.warning(message, corpus, counted(len(others), "file"), min(others))
+
+
 def warn_of_reading(rows: Sequence[Row], settings: ScanSettings) -> None:
     """`rows` are those of this scan in the view `shards`."""
     whole = [r["name"] for r in rows if r["layout"] == "files" and plain_name(r["name"]).lower().endswith(_STRUCTURED)]
@@ -55,7 +70,7 @@ def warn_of_reading(rows: Sequence[Row], settings: ScanSettings) -> None:
             whole[0],
         )
     if unread := sorted({name for row in rows for name in row["unread_fields"] or ()}):
-        log.warning("Not searched, though they may hold text: %s. See --text-field.", ", ".join(unread[:20]))
+        log.warning("Not searched, though they may hold text: %s. See --text-field.", listed(unread, 20))
     if rows and all(row["status"] == "complete" and not row["documents"] for row in rows):
         log.warning("These shards hold no documents at all.")
 

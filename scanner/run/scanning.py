@@ -130,7 +130,8 @@ def _given(store: Store, settings: ScanSettings) -> Group:
 
 def _stored(store: Store, settings: ScanSettings) -> list[Group]:
     """A shard that cannot be found keeps its rows, and fails only if something is left to do in it."""
-    rows = [row for row in stored_rows(store, settings.corpus) if not is_excluded(row["path"], settings.exclude)]
+    cautions.warn_of_neighbours(settings.corpus, rows := stored_rows(store, settings.corpus))
+    rows = [row for row in rows if not is_excluded(row["path"], settings.exclude)]
     idle = without_documents({row["path"]: row["size"] for row in rows})
     groups: dict[int, Group] = {}
     for one in located(settings.corpus, [row for row in rows if row["path"] not in idle]):
