@@ -61,14 +61,14 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--db", default="prompting-paper.duckdb")
     parser.add_argument("--only", default="", metavar="WORD", help="run the rows whose name holds this")
-    parser.add_argument("--limit", type=int, help="for a trial: the first sentences of each sample")
+    parser.add_argument("--limit", type=int, help="the first sentences of each sample, which is in random order")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--model", help="for a trial: this model in every row")
     options = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tagleak").setLevel(logging.INFO)
     rows = [replace(row, model=options.model or row.model) for row in ROWS if options.only in str(row)]
-    comparable = options.limit is None and options.runs == 5 and options.model is None
+    comparable = options.runs == 5 and options.model is None
 
     print("| Row | Sentences | Ours | Standard error | Published | Distance, in published standard errors |")
     print("|---|---|---|---|---|---|")

@@ -3,6 +3,7 @@
 import json
 import logging
 import posixpath
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -114,7 +115,8 @@ def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: 
         if row["dataset"] in datasets and row["outdated"]:
             raise TagleakError(f"Older matching rules searched for {row['dataset']}, and missed copies. Scan again.")
         if row["dataset"] in datasets:
-            raise TagleakError(f"Not every shard was searched for {row['dataset']}. Scan again, without --labels-only.")
+            scan = f"tagleak scan --corpus {shlex.quote(corpus)}"
+            raise TagleakError(f"Not every shard was searched for {row['dataset']}. Run: {scan}")
     warn_of_unsearched(store, corpus)
     warn_of_neighbours(corpus, stored)
 

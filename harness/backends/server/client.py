@@ -129,7 +129,7 @@ class Client:
             if self.remaining is not None and self._reserved + tokens > self.remaining:
                 raise TagleakError(
                     f"Stopped at the budget: {self.spent:,} of {self._settings.token_budget:,} tokens are spent, "
-                    f"and the next request may take {tokens:,}.\n{RERUN}"
+                    f"and the next request may take {tokens:,}.\n{RERUN} If none was, raise --token-budget."
                 )
             self._reserved += tokens
         try:
