@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.nested import field_value
 from ...core.packing import packed
-from ...core.wording import listed, storable
+from ...core.wording import storable
 from ..settings import ReadSettings
 from . import blocks
 from .blocks import Block, ShardError
@@ -18,7 +18,6 @@ from .texts import document_of, is_prose, unread_texts
 Record = tuple[dict[str, Any] | str | None, int]
 NO_TEXT, TOO_DEEP = "without text", "nested more deeply than the limit of about 300 levels"
 _PATIENCE = 1000  # lines with no document among them, before a shard is given up
-_FEW_LOST = 20  # bad records that a shard may have even if it has fewer documents
 LOOKED_AT = 20  # records of each block in which unread texts are looked for, besides those with new fields
 
 
@@ -57,7 +56,7 @@ def understood(parts: Iterable[Block], settings: ReadSettings) -> Iterator[Block
     seen: dict[str, None] = {}
     read: set[str] = set()
     held: list[Block] = []
-    for block in _mostly_read(parts):
+    for block in parts:
         held.append(block)
         if not read:
             records = list(map(block.record, range(block.first_line, block.last_line + 1)[:_PATIENCE]))
@@ -76,21 +75,6 @@ def understood(parts: Iterable[Block], settings: ReadSettings) -> Iterator[Block
     missing = [name for name in settings.text_fields if name not in read]
     if held or (seen and missing):
         raise missing_field("--text-field", missing or [*TEXT_FIELDS, "messages", "instruction"], list(seen))
-
-
-def _mostly_read(parts: Iterable[Block]) -> Iterator[Block]:
-    """A shard that lost more records than it gave documents was not searched, so it must clear no sentence."""
-    documents = lost = 0
-    unread: set[str] = set()
-    for block in parts:
-        documents += len(block.sizes) - len(block.not_documents)
-        lost += sum(bool(fault and (fault != NO_TEXT or block.unread)) for fault in block.not_documents.values())
-        unread = unread or set(block.unread)
-        yield block
-    if documents and lost > max(documents, _FEW_LOST):
-        advice = f"Give --text-field for each text: these were not read: {listed(sorted(unread), 12)}."
-        advice = advice if unread else "Mend the file, or give --layout files."
-        raise ShardError(f"{lost:,} of its {lost + documents:,} records could not be searched. {advice}")
 
 
 def block_of(batch: Sequence[Record], first_line: int, given: Sequence[str]) -> Block:

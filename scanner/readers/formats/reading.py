@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ import pyarrow as pa
 from ....core.compression import READ_ERRORS
 from ....core.errors import TagleakError
 from ....core.files import replacing
+from ....core.wording import listed
 from ...settings import ReadSettings
 from .. import remote
 from ..blocks import Block, ShardError
@@ -24,6 +25,7 @@ from ..shards import Shard
 from ..source import Source, open_shard
 from . import READERS, format_of
 
+_FEW_LOST = 20  # bad records that a shard may have even if it has fewer documents
 _ADDRESS = re.compile(r"://|/line\d+$")
 
 
@@ -45,10 +47,25 @@ def opened(shard: Shard, settings: ReadSettings) -> Iterator[Source]:
 def read_blocks(source: Source) -> Iterator[Block]:
     """The shard's records, in blocks that depend only on its content."""
     name, hides_source = format_of(source), None
-    for block in READERS[name].read(source):
+    for block in _mostly_read(READERS[name].read(source)):
         if hides_source is None:
             hides_source = _names_each_document(block, source.settings)
         yield replace(block, format=name, record=partial(_sourceless, block.record) if hides_source else block.record)
+
+
+def _mostly_read(parts: Iterable[Block]) -> Iterator[Block]:
+    """A shard that lost more records than it gave documents was not searched, so it must clear no sentence."""
+    documents = lost = 0
+    unread: frozenset[str] = frozenset()
+    for block in parts:
+        documents += len(block.sizes) - len(block.not_documents)
+        unread = unread or block.unread
+        lost += sum(bool(fault and (fault != NO_TEXT or unread)) for fault in block.not_documents.values())
+        yield block
+    if documents and lost > max(documents, _FEW_LOST):
+        advice = f"Give --text-field for each text: these were not read: {listed(sorted(unread), 12)}."
+        advice = advice if unread else "Mend the file, or give --layout files."
+        raise ShardError(f"{lost:,} of its {lost + documents:,} records could not be searched. {advice}")
 
 
 def _names_each_document(block: Block, settings: ReadSettings) -> bool:

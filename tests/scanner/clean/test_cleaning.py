@@ -9,6 +9,7 @@ from tagleak.core import Store, add_datasets, load_sentences
 from tagleak.core.files import read_bytes
 from tagleak.scanner import ScanSettings, clean_dataset, scan
 from tagleak.scanner.readers.names import DROPPED_LIST
+from tests.containers import json_lines, parquet
 from tests.corpora import conllu, levels, write, write_shard
 
 
@@ -97,11 +98,12 @@ def test_cleaning_says_what_it_cannot_remove(cli, tmp_path, sample):
     assert "has no" not in said and dropped(tmp_path / "corpus") == [(1, None)]
 
 
-@pytest.mark.parametrize("others, level", [(2, "clean"), (30, "unchecked")])
-def test_text_in_a_field_that_is_not_read(cli, store, tmp_path, sample, others, level):
+@pytest.mark.parametrize("name, content", [("0.jsonl", json_lines), ("0.parquet", parquet)])
+@pytest.mark.parametrize("others, level", [(2, "clean"), (300, "unchecked")])
+def test_text_in_a_field_that_is_not_read(cli, store, tmp_path, sample, others, level, name, content):
     longest = max(sample, key=lambda sentence: len(sentence.words))
-    records = [{"text": "nothing"}, *[{"body": " ".join(longest.words)}] * others]
-    shard = write(tmp_path / "in" / "0.jsonl", "\n".join(map(json.dumps, records)))
+    records = [{"text": "nothing", "body": None}, *[{"body": " ".join(longest.words)}] * others]
+    shard = write(tmp_path / "in" / name, content(records))
     said = cli("scan", shard, "--dataset", write(tmp_path / "set" / "test.conllu", conllu([longest])), status=1).stderr
     assert levels(store) == {0: level} and "body" in said and "--text-field" in said
     said = " ".join(cli("clean", "dataset", "set", "-o", tmp_path / "out").stderr.split())
