@@ -35,7 +35,7 @@ class Editor:
         encodings = [task.encode(prompt) for prompt in prompts]
         self._batches = list(batches(encodings, runtime.device))
         self._below: list[dict[int, Any]] = [{} for _ in self._batches]
-        vectors = {}
+        vectors: dict[int, Tensor] = {}
         for batch, below in zip(self._batches, self._below, strict=True):
             with self._layers.reusing_below(layer, below):
                 vectors.update(zip(batch.indices, self._layers.read(batch, [layer])[layer], strict=True))

@@ -22,14 +22,16 @@ def _document_of(words: Any, word: int) -> Any:
 
 @inlined
 def _is_capitals(words: Any, word: int, end: int) -> bool:
-    place, after = np.int64(words.places[word]), min(np.int64(words.places[word + 1]), end)
+    place: Any = np.int64(words.places[word])
+    after: Any = min(np.int64(words.places[word + 1]), end)
     return byte_at(words.text, place) < 97 and byte_at(words.text, min(place + 1, after - 1)) < 97
 
 
 @inlined
 def _is_prose(words: Any, word: int, start: int, end: int, in_capitals: bool) -> bool:
     """Whether a word is in running text: after a space and no number or tag, or in a script without spaces."""
-    place, after = np.int64(words.places[word]), min(np.int64(words.places[word + 1]), end)
+    place: Any = np.int64(words.places[word])
+    after: Any = min(np.int64(words.places[word + 1]), end)
     first, last = byte_at(words.text, place), byte_at(words.text, after - 1)
     is_spaced = place > start and byte_at(words.text, place - 1) == _SPACE == last
     is_tag = first <= ord("9") or (_is_capitals(words, word, end) and not in_capitals)

@@ -65,9 +65,10 @@ _define(operator.rshift, ir.IRBuilder.lshr)
 _define(min, lambda builder, a, b: builder.select(builder.icmp_unsigned("<", a, b), a, b))
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, target: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), target.as_pointer())
+def _address(context: Any, builder: Any, array_type: Any, arguments: Any, target: Any) -> Any:
+    """The arguments start with an array and an offset in it."""
+    data = context.make_array(array_type)(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), target.as_pointer())
 
 
 def _by_lane(builder: Any, places: Any, read: Callable[[Any], Any]) -> Any:
@@ -84,7 +85,7 @@ def _gather(context: Any, builder: Any, signature: Any, arguments: Any, element:
     element = element or ir.IntType(array.dtype.bitwidth)
 
     def read(place: Any) -> Any:
-        address = _address(context, builder, array, arguments[0], builder.zext(place, _WORD), element)
+        address = _address(context, builder, array, (arguments[0], builder.zext(place, _WORD)), element)
         return builder.load(address, align=1)
 
     return _fitted(builder, _by_lane(builder, arguments[1], read), kind)
@@ -109,7 +110,7 @@ def loader(bits: int, lanes: int) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array = signature.args[0]
-        address = _address(context, builder, array, *arguments, Vector(array.dtype.bitwidth, lanes).llvm)
+        address = _address(context, builder, array, arguments, Vector(array.dtype.bitwidth, lanes).llvm)
         return _fitted(builder, builder.load(address, align=1), signature.return_type)
 
     return intrinsic(lambda _context, array, _offset: (Vector(bits, lanes)(array, _INT), generate))
@@ -118,11 +119,11 @@ def loader(bits: int, lanes: int) -> Any:
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     array, _, kind = signature.args
     value = _fitted(builder, arguments[2], Vector(array.dtype.bitwidth, kind.lanes))
-    builder.store(value, _address(context, builder, array, *arguments[:2], value.type), align=1)
+    builder.store(value, _address(context, builder, array, arguments, value.type), align=1)
 
 
 def _word(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.load(_address(context, builder, signature.args[0], *arguments, _WORD), align=1)
+    return builder.load(_address(context, builder, signature.args[0], arguments, _WORD), align=1)
 
 
 bytes_at, numbers_at = loader(8, WIDTH), loader(32, LANES)
