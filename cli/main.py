@@ -1,6 +1,7 @@
 """The entry point: finds the subcommand, and turns errors into a message and an exit status."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -78,6 +79,8 @@ def main(ctx: click.Context, debug: bool) -> None:
       tagleak report -o report.html
     """
     ctx.meta["debug"] = debug
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results hold any language, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8")
     logger = logging.getLogger("tagleak")
     logger.handlers = [_Messages()]
     logger.setLevel(logging.INFO)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -50,3 +51,9 @@ def test_a_closed_pipe_ends_quietly(store):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_results_are_utf8_in_any_locale(store):
+    command = [sys.executable, "-m", "tagleak.cli", "sql", "SELECT chr(26481) AS a", "--format", "csv"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii", "TAGLEAK_DB": str(store.path)}
+    assert subprocess.check_output(command, env=environment).decode().split() == ["a", "東"]
