@@ -2,8 +2,8 @@
 
     python -m benchmarks.probe_paper PATH/UD_English-EWT [--db paper.duckdb] [--only qa]
 
-Stop it at any time: the same command goes on from the stored probes and trials. The sizes and the claims were fixed
-before any result was seen. A claim is a range, and it agrees if its interval lies inside that range.
+Stop it at any time: the same command goes on from the stored probes and trials. A claim is a range, and it
+agrees if its interval lies inside that range.
 """
 
 import argparse
@@ -40,14 +40,13 @@ class Study:
     model: str
     layers: tuple[int, ...]
     dropouts: tuple[float, ...] = (0, RATE)
-    ambiguous_prompts: int = PROMPTS
     injection: bool = True
 
 
 STUDIES = {  # the main claim's model comes first
     "qa": Study("distilbert/distilbert-base-cased-distilled-squad", (2, 3, 4), (0, 0.1, 0.3, RATE, 0.7)),
     "masked": Study("google-bert/bert-base-uncased", (4, 6, 8), injection=False),
-    "nli": Study("facebook/bart-large-mnli", (4,), ambiguous_prompts=30),
+    "nli": Study("facebook/bart-large-mnli", (4,)),
 }
 STANDARD, DROPOUT = {"dropout": 0}, {"dropout": RATE}
 CLAIMS = {  # the words, the metric, the claimed range, the probes that it is about, and those that they are set against
@@ -82,7 +81,7 @@ def run(store, treebank, study):
     grid = {"network": "linear", "layers": study.layers, "dropouts": study.dropouts, "seeds": SEEDS}
     sweep, selection = Sweep(**grid, limit=SENTENCES, eval_limit=200, baseline=False), Selection(**grid)
     scores = train_probes(store, study.model, treebank, sweep)
-    intervene(store, study.model, (), selection, Descent(THRESHOLD, MAX_STEPS, study.ambiguous_prompts))
+    intervene(store, study.model, (), selection, Descent(THRESHOLD, MAX_STEPS, PROMPTS))
     if study.injection:
         inject(store, study.model, (), selection, Descent(THRESHOLD, MAX_STEPS, PROMPTS), validation_limit=24)
     return [row for row in scores if row["split"] == "dev"]
@@ -154,7 +153,7 @@ def main():
             (row,) = measure_redundancy(store, study.model, options.treebank, layers=[4], limit=SENTENCES)
             excess = row["excess"], row["excess_high"] - row["excess"], row["sentences"]
             claims.append(judged("BERT's layer 4 holds word depth twice (nats)", "EWT", POSITIVE, *excess))
-    print_table(["Claim", "Suite", "Figure", "Low", "High", "Prompts", "Verdict"], claims)
+    print_table(["Claim", "Suite", "Figure", "Low", "High", "Size", "Verdict"], claims)
     print_table(["Model", "Layers", "Dropout rates", "Probes", "Most epochs", "UUAS at 0", f"UUAS at {RATE}"], sizes)
 
 
