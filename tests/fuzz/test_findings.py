@@ -1,5 +1,6 @@
 """The fuzzer's targets on its seeds, and on what it has found."""
 
+import pyarrow as pa
 import pytest
 
 from tagleak.core import TagleakError
@@ -7,6 +8,9 @@ from tagleak.core.folding import fold
 from tagleak.harness.decoding.generation import read_line
 from tagleak.harness.prompts import PromptFormat
 from tagleak.probes.suites.suite import builtin_suites
+from tagleak.scanner.readers.blocks import ShardError
+from tests.containers import arrow, texts_of, warc
+from tests.corpora import write
 from tests.fuzz import (
     alignment,
     answers,
@@ -74,3 +78,16 @@ def test_a_word_with_white_space_in_it_is_no_format_error(word, prompt):
 def test_a_suite_past_pythons_own_limits_is_refused(text, tmp_path):
     with pytest.raises(TagleakError, match=r"suite\.toml"):
         suites.check(text.encode(), tmp_path)
+
+
+@pytest.mark.parametrize("name", ["no-such-set", "utf\0-8", "\u2028"])
+def test_a_page_whose_character_set_is_unknown_is_read(name, tmp_path):
+    pages = [f"<p>{TEXT}</p>", f'<meta charset="{name}"><p>{TEXT}</p>']
+    crawl = warc(pages, {"Content-Type": f"text/html; charset={name}"})
+    assert texts_of(write(tmp_path / "a.warc", crawl)) == [TEXT] * 2
+
+
+def test_a_column_whose_name_is_not_utf8_is_a_fault_of_the_shard(tmp_path):
+    content = arrow([{"text": TEXT, "meta": {"place": "a"}}], pa.ipc.new_stream).replace(b"place", b"pl\xaace")
+    with pytest.raises(ShardError, match="cannot be read"):
+        texts_of(write(tmp_path / "a.arrow", content))

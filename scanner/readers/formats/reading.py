@@ -39,7 +39,7 @@ def opened(shard: Shard, settings: ReadSettings) -> Iterator[Source]:
         raise ShardError(str(error)) from error
     except EOFError as error:
         raise ShardError("its compressed stream is cut short. Fetch the file again.") from error
-    except (*READ_ERRORS, pa.ArrowException) as error:
+    except (*READ_ERRORS, pa.ArrowException, UnicodeDecodeError) as error:  # the last is of a damaged Arrow schema
         reason = remote.scrubbed(getattr(error, "strerror", None) or str(error), shard.location)
         raise ShardError(f"it cannot be read: {reason.rstrip('.')}.") from error
 

@@ -67,7 +67,7 @@ def _records(source: Source, unread: set[str]) -> Iterator[tuple[int, Record | N
 
 def _page(record: Any, content: bytes, unread: set[str]) -> dict[str, Any] | str | None:
     from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+    from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
     fields = {"url": record.headers.get("WARC-Target-URI", "").strip("<>") or None, "id": record.record_id}
     if record.headers["WARC-Type"] == "conversion":
@@ -81,7 +81,8 @@ def _page(record: Any, content: bytes, unread: set[str]) -> dict[str, Any] | str
     if not _TEXT_TYPES.search(kind) and (b"\0" in content[:4096] or kind.startswith("image/") or "pdf" in kind):
         unread.add(kind[:50])
         return None
-    text = bytes_to_str(content, charset or detect_encoding(content, from_html_meta=True) or "utf-8")
+    known = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None  # servers send any name
+    text = bytes_to_str(content, known or detect_encoding(content, from_html_meta=True) or "utf-8")
     if "html" in kind or (not kind and text.lstrip().startswith("<")):
         text = extract_plain_text(text, list_bullets=False, alt_texts=False, form_fields=True, noscript=True)
     return fields | {"text": text}
