@@ -38,7 +38,7 @@ class Queries:
         ladders = [ladder for text, most in _texts(sentence) for ladder in self._windows(text, most)]
         if sentence.labels and ladders:
             ladders += self._columns(sentence)
-        return list({ladder[0]: tuple(dict.fromkeys(ladder)) for ladder in ladders}.values())
+        return list({ladder[0]: tuple(dict.fromkeys(filter(None, ladder))) for ladder in ladders}.values())
 
     def _rarity(self, unit: str) -> float:
         return math.log((self._total + 1) / (self._holders[unit.lower()] or 1)) + min(len(unit), 12) / 4

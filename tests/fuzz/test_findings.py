@@ -1,5 +1,6 @@
 """The fuzzer's targets on its seeds, and on what it has found."""
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -91,3 +92,13 @@ def test_a_column_whose_name_is_not_utf8_is_a_fault_of_the_shard(tmp_path):
     content = arrow([{"text": TEXT, "meta": {"place": "a"}}], pa.ipc.new_stream).replace(b"place", b"pl\xaace")
     with pytest.raises(ShardError, match="cannot be read"):
         texts_of(write(tmp_path / "a.arrow", content))
+
+
+def test_the_cuts_of_a_token_file_are_read_with_one_width(tmp_path):
+    """Alone, the second cut would pass for wide tokens."""
+    cuts = [np.array(ids, "<u2").tobytes() for ids in ([65, 66, 67, 68, 0, 0], [65, 0, 66, 1, 67, 0, 68, 0])]
+    assert tokens.check(b"\5" + tokens.SEAM.join(cuts), tmp_path) == ["abcd", "a", "b!c", "d"]
+
+
+def test_an_index_is_never_asked_for_an_empty_string(tmp_path):
+    assert texts.check(("A " + '" ' * 100 + "ﷺ é é é é é é é é é").encode(), tmp_path) == 0

@@ -14,7 +14,7 @@ from .. import blocks
 from ..blocks import ShardError
 from ..names import CUT
 from ..shards import Shard
-from ..source import Source, open_shard
+from ..source import HEAD_BYTES, Source, open_shard
 from .headers import Header
 from .series import numbers_of
 
@@ -60,7 +60,10 @@ def stream_of(source: Source, header: Header, head: bytes) -> TokenStream:
         raise ShardError("its size is not known, which a token file's must be. Download it.")
     files = _run_of(shard) if _is_cut(shard, header) else [shard]
     before = _payload(files[: [file.path for file in files].index(shard.path)], header)
-    width = _width(source, header, head[header.start + -before % 8 :])
+    if before:  # a run has one width, which its first file shows
+        with open_shard(files[0]) as file:
+            head = file.read(HEAD_BYTES)
+    width = _width(source, header, head[header.start :])
     stated, held = header.tokens, _payload([shard] if header.start else files, header)
     cut = CUT.search(shard.name)
     # An index is of all the cuts, of which only the first few may have been fetched.
