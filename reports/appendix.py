@@ -8,8 +8,8 @@ from pathlib import Path
 import jinja2
 
 from ..core.db.store import Row
-from ..core.matching import LONG, RULES, SHORTEST
 from ..core.wording import LEVEL_WORDS
+from ..matching import LONG, RULES, SHORTEST
 from .blocks import Table, Text
 from .document import Report
 from .entries import Entries, Entry, Passage, plain

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,6 @@ from ..db.store import Row, Store
 from ..errors import InputError, TagleakError
 from ..folding import fold
 from ..identity import digest, hash63
-from ..matching import RULES
-from ..matching.join import joining_writer
-from ..matching.preparing import sentence_facts
 from ..sentences import ANSWER, SPLITS, TASKS, Sentence
 from .settings import DatasetSettings
 from .splits import Split, read_datasets
@@ -33,12 +31,13 @@ def add_datasets(store: Store, paths: Iterable[str | Path], settings: DatasetSet
     """
     read = read_datasets((Path(path).absolute() for path in several(paths)), settings or DatasetSettings())
     # Entering the writer commits what a killed command left in the spool, so the stored splits are read after that.
-    with changing_datasets(store), joining_writer(store) as writer:
+    with changing_datasets(store), store.writer() as writer:
         changes = [_tables(name, _with_stored(store, name, splits)) for name, splits in read.items()]
         for change in changes:
             if items := change.pop("items"):  # no view shows them until their dataset follows
                 writer.put("put_items", {"items": items})
             writer.put("replace_dataset", change)
+    _join(store)
     return [get_dataset(store, name) for name in read]
 
 
@@ -52,6 +51,11 @@ def resolve_dataset(store: Store, name_or_path: str | Path) -> Dataset:
         names = ", ".join(dataset.name for dataset in (first, *others))
         raise TagleakError(f"{name_or_path} holds several datasets, which are now added. Name one of them: {names}.")
     return first
+
+
+def _join(store: Store) -> None:
+    """Join new datasets with what earlier scans rebuilt. Only here does `core` call a package above it."""
+    import_module("...scanner.joining", __package__).join_datasets(store)
 
 
 def _with_stored(store: Store, name: str, splits: dict[str, Split]) -> dict[str, Split]:
@@ -77,7 +81,7 @@ def _tables(name: str, splits: dict[str, Split]) -> dict[str, list[Row]]:
     files = [file | key for part in splits.values() for file in part.files]
     return {
         "name": [{"name": name}],
-        "datasets": [key | {"name": name, "digest": content, "tasks": tasks or ["none"], "rules": RULES}],
+        "datasets": [key | {"name": name, "digest": content, "tasks": tasks or ["none"]}],
         "dataset_files": files,
         "sentences": [row | key for row in _sentence_rows(splits)],
         "gold_labels": [
@@ -130,12 +134,14 @@ def _folded(sentence: Sentence) -> str:
 
 
 def _sentence_rows(splits: dict[str, Split]) -> Iterable[Row]:
-    facts = iter(sentence_facts({split: part.sentences for split, part in splits.items()}))
     folded = {split: list(map(_folded, part.sentences)) for split, part in splits.items()}
     for split, part in splits.items():
         elsewhere = {text for other, texts in folded.items() if other != split for text in texts if text}
-        for sentence, text in zip(part.sentences, folded[split], strict=True):
-            yield next(facts) | {
+        for position, (sentence, text) in enumerate(zip(part.sentences, folded[split], strict=True)):
+            yield {
+                "split": split,
+                "position": position,
+                "too_short": False,
                 "sent_id": sentence.sent_id,
                 "document": sentence.document,
                 "words": sentence.words,

@@ -3,8 +3,8 @@
 from importlib.metadata import version
 
 from ...core.db.store import Row
-from ...core.matching import RULES
 from ...core.wording import LEVEL_WORDS, counted, noun, share
+from ...matching import RULES
 from .naming import adjusted_for, interval, measure, prompt_settings
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.matching.kernels.compiling import inlined, kernel
-from ...core.matching.kernels.scalars import byte_at, hex4_at, put_byte
-from ...core.matching.kernels.vectors import WIDTH, bytes_at, first_bit, store
+from ...matching.kernels.compiling import inlined, kernel
+from ...matching.kernels.scalars import byte_at, hex4_at, put_byte
+from ...matching.kernels.vectors import WIDTH, bytes_at, first_bit, store
 
 PADDING = 2 * WIDTH  # bytes that both buffers need beyond their content
 

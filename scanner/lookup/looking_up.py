@@ -9,7 +9,7 @@ from ...core.db.history import record_run
 from ...core.db.store import Row, Store, Writer
 from ...core.errors import TagleakError
 from ...core.identity import digest
-from ...core.matching.join import joining_writer
+from ..joining import joining_writer
 from ..run.scanning import only_scan
 from ..settings import ScanSettings
 from . import queries

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...core.db.store import Row, Store, Writer
 from ...core.identity import digest
-from ...core.matching.loading import matcher_for
 from ...core.packing import packed
 from ...core.progress import waiting_for
+from ..joining.loading import matcher_for
 from ..readers.blocks import Block
 from ..readers.shards import Shard
 from ..run.checkpoints import Checkpoint

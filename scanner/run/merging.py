@@ -8,10 +8,10 @@ import duckdb
 from ...core.arguments import several
 from ...core.db.store import Store
 from ...core.errors import InputError
-from ...core.matching.join import joining_writer
-from ...core.matching.preparing import prepare_older_datasets
 from ...core.progress import progress
 from ...sql.catalog import script
+from ..joining import joining_writer
+from ..joining.preparing import prepare_older_datasets
 
 
 def merge(store: Store, databases: Iterable[str | Path]) -> None:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from ...core.db.store import Store, Writer
-from ...core.matching.loading import matcher_for
 from ...core.progress import progress, waiting_for
+from ..joining.loading import matcher_for
 from ..readers import remote
 from ..search.jobs import Job, Plan
 from ..settings import ScanSettings

@@ -15,10 +15,10 @@ from ...core.db.corpora import get_corpus, list_corpora
 from ...core.db.history import record_run
 from ...core.db.store import Row, Store, Writer
 from ...core.errors import SettingsError, TagleakError
-from ...core.matching import RULES
-from ...core.matching.join import JoiningWriter
-from ...core.matching.preparing import prepare_older_datasets
 from ...core.progress import waiting_for
+from ...matching import RULES
+from ..joining import JoiningWriter
+from ..joining.preparing import prepare_older_datasets
 from ..readers import remote
 from ..readers.json_lines import is_large, load_kernel
 from ..readers.names import without_documents
@@ -85,7 +85,7 @@ def _loading_kernels(store: Store, settings: ScanSettings, groups: list[Group]) 
     """numba loads in a thread while DuckDB, which needs no GIL, works in this one. Gives the wait for it."""
     with ThreadPoolExecutor(1) as background:
         if store.path.exists() and not settings.labels_only:
-            background.submit(import_module, "...core.matching.matcher", __package__)
+            background.submit(import_module, "...matching.matcher", __package__)
         if not settings.scheduler and any(is_large(s) and ".json" in s.name for _, own in groups for s in own.values()):
             background.submit(load_kernel)
         yield background.shutdown

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from ...core.matching.matcher import Matcher
-from ...core.matching.support import Match
+from ...matching.matcher import Matcher
+from ...matching.support import Match
 from ..readers.blocks import Block
 from .rows import KEPT, FoundAnswer, Mark, TextMatch
 

@@ -7,7 +7,7 @@ from ..readers.shards import Shard
 from ..settings import ReadSettings
 
 if TYPE_CHECKING:  # it loads numba, which a scan for labels alone does not need
-    from ...core.matching.matcher import Matcher
+    from ...matching.matcher import Matcher
 
 
 @dataclass(frozen=True)

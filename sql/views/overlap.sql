@@ -7,11 +7,13 @@
 -- start: Where the copy starts in the document's text, in characters from 0.
 -- end: The character after the copy's last. NULL until a scan of release 1.0 is run again.
 -- step: The training step at which a model met the copy's end. NULL unless the corpus is in training order.
+-- reason: Why the copy counts, in plain words. NULL until a scan of an earlier release is run again.
 SELECT
     corpus, dataset, split, position, shard, line, subset,
     CASE WHEN max(similarity) = 1 THEN 'exact' ELSE 'near' END AS method,
     max(similarity) AS similarity,
     ['text', 'annotated', 'labelled'][max(strength)] AS level,
-    record_id, text_hash, min(start) AS start, min("end") AS "end", min(step) AS step
+    record_id, text_hash, min(start) AS start, min("end") AS "end", min(step) AS step,
+    arg_max(reason, (strength, task)) AS reason
 FROM private.matches
 GROUP BY corpus, dataset, split, position, shard, line, subset, record_id, text_hash

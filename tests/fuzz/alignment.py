@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from tagleak.core.folding import fold
-from tagleak.core.matching.kernels.aligning import align
-from tagleak.core.matching.kernels.words import key_of
-from tests.core.matching.test_kernels import PARTS, words_in
+from tagleak.matching.kernels.aligning import align
+from tagleak.matching.kernels.words import key_of
 from tests.fuzz.sentence import POS, TEXT, WORDS
+from tests.matching.test_kernels import PARTS, words_in
 
-GUIDES = ("tagleak.core.folding", "tagleak.core.matching")
+GUIDES = ("tagleak.core.folding", "tagleak.matching")
 
 
 def check(data, folder):

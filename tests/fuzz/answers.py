@@ -3,12 +3,12 @@
 import json
 from functools import cache
 
-from tests.core.matching.conftest import Search, json_lines
-from tests.core.matching.test_item_answers import CHOICES, CODE, HELD, STEM, SUM, WORK, lettered
 from tests.corpora import write
 from tests.fuzz.copies import PLANTED, checked
+from tests.matching.conftest import Search, json_lines
+from tests.matching.test_item_answers import CHOICES, CODE, HELD, STEM, SUM, WORK, lettered
 
-GUIDES = ("tagleak.core.matching",)
+GUIDES = ("tagleak.matching",)
 TASK = "Write a function that weighs every row of the boats, carts, wagons and sledges in a table."
 
 

@@ -3,12 +3,12 @@
 from functools import cache
 
 from tagleak.core.packing import packed
-from tests.core.matching.conftest import Search
-from tests.core.matching.test_tagging_answers import NOTATIONS, Span
 from tests.corpora import write
+from tests.matching.conftest import Search
+from tests.matching.test_tagging_answers import NOTATIONS, Span
 from tests.scanner.shapes.test_shapes import SHAPES
 
-GUIDES = ("tagleak.core.matching",)
+GUIDES = ("tagleak.matching",)
 WORDS = "Marlo Venn of Tarrow Mills sold 12 grey café chairs to the harbour master in Oslo .".split()
 POS = "PROPN PROPN ADP PROPN PROPN VERB NUM ADJ NOUN NOUN ADP DET NOUN NOUN ADP PROPN PUNCT".split()
 NER = "B-PER I-PER O B-ORG I-ORG O O O O O O O O O O B-LOC O".split()

@@ -10,7 +10,19 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-RANKS = {"sql": 0, "core": 1, "models": 2, "scanner": 3, "harness": 3, "probes": 3, "reports": 3, "demo": 4, "cli": 5}
+LAYERS = ["sql", "core", "matching models", "scanner harness probes reports", "demo", "cli"]
+RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer.split()}
+    "sql": 0,
+    "core": 1,
+    "matching": 2,
+    "models": 2,
+    "scanner": 3,
+    "harness": 3,
+    "probes": 3,
+    "reports": 3,
+    "demo": 4,
+    "cli": 5,
+}
 
 
 def package_files():
@@ -29,7 +41,7 @@ def test_imports_point_one_way():
     }
     assert ("scanner", "core") in crossings
     assert [(a, b) for a, b in crossings if a != b and RANKS[a] <= RANKS[b]] == []
-    assert {b for a, b in crossings if a == "reports"} <= {"core", "sql"}
+    assert {b for a, b in crossings if a == "reports"} <= {"core", "matching", "sql"}
 
 
 def test_imports_point_one_way_inside_each_package():
