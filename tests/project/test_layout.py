@@ -12,17 +12,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = ["sql", "core", "matching models", "scanner harness probes reports", "demo", "cli"]
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer.split()}
-    "sql": 0,
-    "core": 1,
-    "matching": 2,
-    "models": 2,
-    "scanner": 3,
-    "harness": 3,
-    "probes": 3,
-    "reports": 3,
-    "demo": 4,
-    "cli": 5,
-}
 
 
 def package_files():
