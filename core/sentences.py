@@ -10,18 +10,30 @@ ANSWER = "answer"  # the task of a question benchmark
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A question, and its gold answer in each form that the benchmark gives. With hidden answers there is none."""
+    """The parts of a benchmark's item. Any but its own text may be missing, as hidden answers are."""
 
-    question: str  # for code, the prompt to complete
+    question: str  # its first own text: a question, a prompt, code to complete, or a text to translate
     context: str | None = None  # a passage, which other items may share
     choices: tuple[str, ...] = ()
-    key: int | None = None  # the index of the right choice
-    short_answers: tuple[str, ...] = ()  # each of which is right: a number, a name, yes or no
-    solution: str | None = None  # a worked solution, or code
+    key: int | None = None  # the index of the right choice, or of the first one
+    short_answers: tuple[str, ...] = ()  # each of which is right: a number, a name, yes or no, or a class
+    solution: str | None = None  # a worked solution, code, a patch, or a reference translation or summary
     tests: tuple[str, ...] = ()  # statements that check code
     subject: str | None = None
     file: str = ""  # the name of the file that it was read from
     row: int = 0  # in that file, from 0, without the header
+    more_texts: tuple[str, ...] = ()  # its other own texts: later turns, or the second sentence of a pair
+    other_keys: tuple[int, ...] = ()  # the indices of the other right choices
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All of its own texts, in order."""
+        return self.question, *self.more_texts
+
+    @property
+    def keys(self) -> tuple[int, ...]:
+        """The indices of all the right choices."""
+        return () if self.key is None else (self.key, *self.other_keys)
 
 
 @dataclass(frozen=True, slots=True)

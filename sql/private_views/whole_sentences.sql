@@ -9,6 +9,8 @@ LEFT JOIN (
 LEFT JOIN (
     SELECT
         dataset_id, split, position,
-        struct_pack(question, context, choices, key, short_answers, solution, tests, subject, file, row) AS item
+        struct_pack(
+            question, context, choices, key, short_answers, solution, tests, subject, file, row, more_texts, other_keys
+        ) AS item
     FROM private.items
 ) AS i USING (dataset_id, split, position)
