@@ -1,18 +1,24 @@
 """Reading datasets, and keeping them in the database."""
 
 from ..db.datasets import Dataset, get_dataset, list_datasets, load_sentences, remove_dataset
-from .adding import add_datasets, resolve_dataset
+from .adding import add_datasets, add_sentences, resolve_dataset
 from .fetching import fetch_dataset
+from .in_memory import read_files, read_records
 from .settings import DatasetSettings
+from .source import Hint
 
 __all__ = [
     "Dataset",
     "DatasetSettings",
+    "Hint",
     "add_datasets",
+    "add_sentences",
     "fetch_dataset",
     "get_dataset",
     "list_datasets",
     "load_sentences",
+    "read_files",
+    "read_records",
     "remove_dataset",
     "resolve_dataset",
 ]

@@ -1,8 +1,8 @@
 """Adding datasets to the database."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,15 @@ from typing import Any
 from ..arguments import several
 from ..db.datasets import Dataset, changing_datasets, get_dataset, list_datasets, load_sentences
 from ..db.store import Row, Store
-from ..errors import InputError, TagleakError
+from ..errors import InputError, SettingsError, TagleakError
 from ..folding import fold
 from ..identity import digest, hash63
-from ..sentences import ANSWER, SPLITS, TASKS, Sentence
+from ..sentences import ANSWER, SPLITS, TASKS, Item, Sentence
 from .settings import DatasetSettings
 from .splits import Split, read_datasets
+
+_PARTS = [part.name for part in fields(Item)]
+_LATER_PARTS = ("more_texts", "other_keys")
 
 
 def add_datasets(store: Store, paths: Iterable[str | Path], settings: DatasetSettings | None = None) -> list[Dataset]:
@@ -30,6 +33,26 @@ def add_datasets(store: Store, paths: Iterable[str | Path], settings: DatasetSet
         settings: How to read files that are not in a published form.
     """
     read = read_datasets((Path(path).absolute() for path in several(paths)), settings or DatasetSettings())
+    return _store(store, read)
+
+
+def add_sentences(store: Store, name: str, splits: Mapping[str, Sequence[Sentence]], origin: str) -> Dataset:
+    """Add sentences that have no file of their own, such as those of `read_records`.
+
+    Args:
+        store: The database.
+        name: The dataset's name.
+        splits: The sentences of each split. The dataset's other splits stay.
+        origin: Where they are from, such as a log's path. A split is replaced only from the same origin.
+    """
+    if not splits or not all(split in SPLITS and sentences for split, sentences in splits.items()):
+        raise SettingsError(f"{origin}: each split needs some items, and one of the names {', '.join(SPLITS)}.")
+    file = {"first_position": 0, "path": origin, "digest": "", "settings": "{}"}
+    parts = {split: Split(list(s), [file | {"split": split, "sentences": len(s)}]) for split, s in splits.items()}
+    return _store(store, {name: parts})[0]
+
+
+def _store(store: Store, read: dict[str, dict[str, Split]]) -> list[Dataset]:
     # Entering the writer commits what a killed command left in the spool, so the stored splits are read after that.
     with changing_datasets(store), store.writer() as writer:
         changes = [_tables(name, _with_stored(store, name, splits)) for name, splits in read.items()]
@@ -92,7 +115,7 @@ def _tables(name: str, splits: dict[str, Split]) -> dict[str, list[Row]]:
             for position, sentence in enumerate(part.sentences)
         ],
         "items": [
-            key | {"split": split, "position": position} | asdict(sentence.item)
+            key | {"split": split, "position": position} | _parts(sentence.item)
             for split, part in splits.items()
             for position, sentence in enumerate(part.sentences)
             if sentence.item
@@ -100,10 +123,16 @@ def _tables(name: str, splits: dict[str, Split]) -> dict[str, list[Row]]:
     }
 
 
+def _parts(item: Item) -> Row:
+    return {name: getattr(item, name) for name in _PARTS}
+
+
 def _content(s: Sentence) -> tuple[Any, ...]:
     """What a dataset's digest is made of. Where an item was read from is no part of it."""
     if s.item:
-        return s.sent_id, asdict(replace(s.item, file="", row=0))
+        # Parts that earlier releases lacked count only where they are used, so that old datasets keep their scans.
+        parts = {name: part for name, part in _parts(s.item).items() if part or name not in _LATER_PARTS}
+        return s.sent_id, parts | {"file": "", "row": 0}
     return s.words, s.labels, s.heads, s.sent_id, s.document, s.surface
 
 
@@ -130,7 +159,7 @@ def _tasks(splits: dict[str, Split]) -> list[str]:
 def _folded(sentence: Sentence) -> str:
     """What two equal sentences have in common. An item with another passage or other choices is another item."""
     item = sentence.item
-    return fold(" ".join([item.context or "", item.question, *sorted(item.choices)] if item else sentence.words))
+    return fold(" ".join([item.context or "", *item.texts, *sorted(item.choices)] if item else sentence.words))
 
 
 def _sentence_rows(splits: dict[str, Split]) -> Iterable[Row]:

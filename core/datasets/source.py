@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,21 @@ Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class Hint:
+    """What a harness made of a record. It settles what the record's own fields leave open.
+
+    Args:
+        prompt: The record's question as the harness words it, without examples.
+        choices: The choices that it scored.
+        target: Its right answer: a text, the index of a choice, or a list of either.
+    """
+
+    prompt: str | None = None
+    choices: Sequence[str] = ()
+    target: Any = None
+
+
+@dataclass(frozen=True)
 class Records:
     """The rows of a table, and where each stands: a range of lines, unless the container writes itself back."""
 
@@ -24,6 +39,7 @@ class Records:
     extents: list[range]
     features: dict[str, Any] = field(default_factory=dict)  # as Hugging Face describes the fields
     without: Callable[[set[int]], bytes | None] | None = None  # the file less some rows, or None if no file is left
+    hints: Sequence[Hint] = ()  # one for each row, or none
 
 
 @dataclass(frozen=True)

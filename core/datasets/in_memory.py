@@ -1,0 +1,47 @@
+"""Sentences and items with no database: from files, or from records that a program holds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..arguments import several
+from ..errors import SettingsError
+from ..sentences import Sentence
+from .reading import read_source
+from .settings import DatasetSettings
+from .source import Hint, Records, Source
+from .splits import read_datasets
+
+
+def read_files(
+    paths: Iterable[str | Path], settings: DatasetSettings | None = None
+) -> dict[str, dict[str, list[Sentence]]]:
+    """The sentences of each dataset and split at some paths, as `add_datasets` would store them.
+
+    Args:
+        paths: Files, folders, URLs or suite files.
+        settings: How to read files that are not in a published form.
+    """
+    read = read_datasets((Path(path).absolute() for path in several(paths)), settings or DatasetSettings())
+    return {name: {split: part.sentences for split, part in splits.items()} for name, splits in read.items()}
+
+
+def read_records(
+    records: Iterable[Mapping[str, Any] | str],
+    settings: DatasetSettings | None = None,
+    hints: Sequence[Hint] = (),
+    name: str = "records",
+) -> list[Sentence]:
+    """The sentences of records, as a file of them would be read.
+
+    Args:
+        records: Records as a benchmark's file holds them. A string is a prompt with no answer.
+        settings: How to read records that are not in a published form.
+        hints: For each record, what a harness made of it. With these, each record gives exactly one item.
+        name: What messages call the records. It is also each item's `file`.
+    """
+    rows = [{"prompt": record} if isinstance(record, str) else dict(record) for record in records]
+    if hints and len(hints) != len(rows):
+        raise SettingsError(f"There are {len(hints)} hints for {len(rows)} records. Give one for each.")
+    table = Records(rows, [range(index, index + 1) for index in range(len(rows))], hints=hints)
+    return read_source(Source(b"", Path(name), settings or DatasetSettings(), table)).sentences
