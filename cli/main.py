@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+from collections import Counter
 from typing import Any
 
 import click
@@ -30,6 +31,14 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return importlib.import_module(f".{name.replace('-', '_')}", __package__).command if name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)
@@ -49,6 +58,17 @@ class _Commands(click.Group):
             message, status = _explained(error)
             click.echo(printable(message, keep="\n"), err=True)
             ctx.exit(status)
+
+
+def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
+    """Of a flag that is given twice, click keeps the last value and drops the other in silence."""
+    _, rest, given = ctx.command.make_parser(ctx).parse_args(list(args))
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple:
+            flags = " / ".join(option.opts + option.secondary_opts)
+            raise click.UsageError(f"{flags} is given {times} times. Give it once: it is not repeatable.", ctx)
+    if isinstance(ctx.command, click.Group) and rest and (command := ctx.command.get_command(ctx, rest[0])):
+        _refuse_repeats(click.Context(command, ctx, rest[0]), rest[1:])
 
 
 def _explained(error: BaseException) -> tuple[str, int]:

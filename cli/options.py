@@ -21,6 +21,19 @@ def together(*options: Callable[[Function], Function]) -> Callable[[Function], F
     return apply
 
 
+def by_name(_ctx: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    """The callback of a repeatable flag whose values are NAME=VALUE."""
+    values: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write {parameter.metavar}, not '{pair}'.")
+        if name in values:
+            raise click.BadParameter(f"'{name}' is given twice. Give it one value.")
+        values[name] = value
+    return values
+
+
 def _debug(ctx: click.Context, _: click.Parameter, value: bool) -> None:
     ctx.meta["debug"] = value or ctx.meta.get("debug")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .options import db_option, format_option
+from .options import debug_option, format_option
 from .output import print_rows
 from .probe_options import cache_option
 
@@ -13,8 +13,8 @@ from .probe_options import cache_option
 @click.argument("suite", required=False, metavar="[NAME|FILE]")
 @click.option("--prompts", is_flag=True, help="Print the suite's prompts and parses, and not its file.")
 @format_option
-@db_option
-def suites(suite: str | None, prompts: bool, output_format: str, **_: object) -> None:
+@debug_option
+def suites(suite: str | None, prompts: bool, output_format: str) -> None:
     """List the suites, print one to copy, or check a file.
 
     \b
@@ -40,8 +40,8 @@ def suites(suite: str | None, prompts: bool, output_format: str, **_: object) ->
 @click.option("--clear", is_flag=True, help="Delete the vectors. Trained probes are in the database, and stay.")
 @cache_option
 @format_option
-@db_option
-def cache(clear: bool, cache: Path | None, output_format: str, **_: object) -> None:
+@debug_option
+def cache(clear: bool, cache: Path | None, output_format: str) -> None:
     """Show or clear the cache of word vectors.
 
     \b

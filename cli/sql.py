@@ -7,16 +7,24 @@ import click
 from ..core.db.queries import run_query
 from ..core.db.store import Store
 from ..sql import catalog
-from .options import db_option, format_option
+from .options import by_name, db_option, format_option
 from .output import print_rows
 
 
 @click.command("sql")
 @click.argument("query", required=False)
-@click.option("--param", "-p", "pairs", metavar="NAME=VALUE", multiple=True, help="A value for $NAME in the query.")
+@click.option(
+    "--param",
+    "-p",
+    "values",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=by_name,
+    help="A value for $NAME in the query.",
+)
 @format_option
 @db_option
-def command(store: Store, query: str | None, pairs: tuple[str, ...], output_format: str) -> None:
+def command(store: Store, query: str | None, values: dict[str, str], output_format: str) -> None:
     """Run read-only SQL or a named query.
 
     QUERY is SQL, the name of a view or a named query, or - for standard input. Without it, the names are listed.
@@ -40,9 +48,7 @@ def command(store: Store, query: str | None, pairs: tuple[str, ...], output_form
         ]
         print_rows(listing, output_format)
         return
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write NAME=VALUE.", param_hint="--param")
-    table = run_query(store, sys.stdin.read() if query == "-" else query, dict(pair.split("=", 1) for pair in pairs))
+    table = run_query(store, sys.stdin.read() if query == "-" else query, values)
     names = table.column_names
     columns = [name if name not in names[:index] else f"{name}_{index + 1}" for index, name in enumerate(names)]
     print_rows(table.rename_columns(columns).to_pylist(), output_format, columns)

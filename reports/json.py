@@ -8,7 +8,7 @@ from typing import Any
 
 from .blocks import Block, Plot, Table
 from .document import Report
-from .entries import Entries, Entry, plain
+from .entries import Entries
 
 
 def to_json(report: Report) -> str:
@@ -30,17 +30,6 @@ def _data(block: Block) -> Iterator[dict[str, Any]]:
         case Plot():
             yield kind | {"id": block.id, "caption": block.caption}
         case Entries():
-            yield from (_evidence(entry) for entry in block.held if entry.copies)
+            yield from ({"type": "evidence", "title": one.title} | asdict(one) for one in block.held if one.copies)
         case _:
             yield kind | asdict(block)
-
-
-def _evidence(entry: Entry) -> dict[str, Any]:
-    """An entry, with the main facts of its best copy beside its own."""
-    best = entry.copies[0]
-    return (
-        {"type": "evidence", "title": entry.title}
-        | asdict(entry)
-        | {"source": best.place, "gold": entry.gold.get(best.task), "found": best.found}
-        | {"excerpt": plain(best.passage) or None}
-    )

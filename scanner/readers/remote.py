@@ -11,7 +11,6 @@ from urllib.parse import unquote, urlsplit
 from ...core.errors import InputError, needs_extra
 
 _URL = re.compile(r"(?i)([a-z][a-z0-9+]+)://")
-_EXTRAS = {"s3": "s3", "hf": "hub"}
 _STAMPS = ("ETag", "etag", "blob_id", "LastModified", "Last-Modified", "mtime", "updated")
 _LARGEST_READ, _SMALLEST_READ = 16 << 20, 4 << 10
 _TRIES = 12  # in a row with no byte gained
@@ -53,7 +52,7 @@ def _filesystem(url: str) -> tuple[Any, str]:
         options = {"encoded": "%" in url, "client_kwargs": {"timeout": timeout, "trust_env": True}}
     elif scheme == "s3" and public(url) != url:
         raise InputError(public(url), None, "give S3 credentials in the environment, not in the URL.")
-    with needs_extra(_EXTRAS[scheme]) if scheme in _EXTRAS else nullcontext():
+    with needs_extra("s3") if scheme == "s3" else nullcontext():
         return fsspec.core.url_to_fs(url, use_listings_cache=False, **options)
 
 

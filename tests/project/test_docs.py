@@ -161,7 +161,7 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in (*PAGES, ROOT / "CHANGELOG.md"):
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / name if name else page
             assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name, anchor)

@@ -14,7 +14,6 @@ from tests.project.test_docs import PAGES, commands
 
 MODELS = {"squad": "bert-qa", "bert-base": "bert-masked", "mnli": "bart-nli", "EleutherAI": "gptneo-causal"}
 MODELS["distilgpt2"] = MODELS["EleutherAI"]
-# The last of a repeated flag counts.
 SMALLER = {
     "eval": "--limit 2 --runs 2",
     "probe train": "--epochs 1 --eval-limit 3",
@@ -28,6 +27,12 @@ ELSEWHERE = ("://", "data fetch", "--revision")
 
 def runnable(page):
     return [words for words in commands(page, "console") if not any(sign in " ".join(words) for sign in ELSEWHERE)]
+
+
+def with_flags(words, flags):
+    """The command with these flags and values in place of its own."""
+    replaced = {at + step for at, word in enumerate(words) if word in flags[::2] for step in (0, 1)}
+    return [word for at, word in enumerate(words) if at not in replaced] + flags
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +80,6 @@ def test_examples_run_on_stand_ins(page, folder, cli, store, monkeypatch):
         if words[0] == "export":
             words[1] = store.query("FROM experiments")[0]["experiment"]
         smaller = SMALLER.get(words[0]) or SMALLER.get(" ".join(words[:2]), "")
-        result = cli(*words, *smaller.split(), input="")
+        result = cli(*with_flags(words, smaller.split()), input="")
         written = [Path(words[at + 1]) for at, word in enumerate(words) if word in ("-o", "--export")]
         assert all(path.exists() for path in written) and (written or result.output.strip()), words

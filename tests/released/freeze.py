@@ -1,19 +1,16 @@
-"""Record a release: a small database with rows in every table, what its views give, and the public interface.
+"""Record a release: a small database with rows in every table, what its views give, and what its manual shows.
 
     python -m tests.released.freeze EMPTY_FOLDER
 
 Run it once for each release, and never change what it wrote. The folder's path is stored in the database.
 """
 
-import importlib
-import inspect
 import json
 import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from tagleak.cli.main import main
 from tagleak.core import Store
 from tagleak.core.files import read_bytes
 from tagleak.demo import run_demo
@@ -21,10 +18,10 @@ from tagleak.scanner import LookupSettings, lookup
 from tagleak.scanner.reviewing import review_sample, save_verdict
 from tagleak.sql import catalog
 from tests.corpora import write
-from tests.project.test_docs import leaves
+from tests.project.test_docs import MANUAL, ROOT, blocks
+from tests.released.interface import interface, is_shown
 
 HERE = Path(__file__).resolve().parent
-PACKAGES = ("core", "models", "scanner", "harness", "probes", "reports", "demo")
 
 
 def view_rows(store):
@@ -32,21 +29,6 @@ def view_rows(store):
     with store.snapshot():
         views = {view.name: store.query(f"FROM {view.name}") for view in catalog.scripts("views")}
     return json.loads(json.dumps(views, default=str))
-
-
-def interface():
-    """A line for each thing that a user's program may depend on."""
-    lines = [f"query {query.name} {name}" for query in catalog.scripts("queries") for name in ("", *query.parameters)]
-    for path, command in leaves(main):
-        flags = [flag for option in command.params for flag in option.opts + option.secondary_opts if flag[0] == "-"]
-        lines += [f"command {' '.join(path)} {flag}" for flag in flags]
-    for module in (importlib.import_module(f"tagleak.{package}") for package in PACKAGES):
-        for name in module.__all__:
-            lines.append(f"python {module.__name__}.{name}")
-            if name != "TagleakError":
-                parameters = inspect.signature(getattr(module, name)).parameters
-                lines += [f"python {module.__name__}.{name} {place} {one}" for place, one in enumerate(parameters)]
-    return [line.strip() for line in lines]
 
 
 def fill(folder):
@@ -91,4 +73,5 @@ if __name__ == "__main__":
     store, target = fill(sys.argv[1]), HERE / version("tagleak")
     write(target / "tagleak.duckdb.xz", store.path.read_bytes())
     write(target / "views.json.xz", json.dumps(view_rows(store)))
-    write(target / "interface.txt", "\n".join(interface()) + "\n")
+    write(target / "interface.txt", "".join(f"{line}\n" for line in interface() if is_shown(line, MANUAL)))
+    write(target / "example.txt", blocks(ROOT / "docs" / "python.md", "python")[0])

@@ -1,6 +1,8 @@
-"""What users stored with a release still opens whole, and what they wrote against it is still there."""
+"""What users stored with a release still opens whole, and programs that follow its manual still work."""
 
 import json
+import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -10,9 +12,18 @@ from tagleak.core.files import read_bytes, read_text
 from tagleak.probes.training.network import Probe
 from tagleak.reports import write_report
 from tagleak.sql import catalog
-from tests.released.freeze import HERE, interface, view_rows
+from tests.corpora import conllu, write_shard
+from tests.project.test_docs import ROOT
+from tests.released.freeze import HERE, view_rows
+from tests.released.interface import interface
 
 RELEASES = pytest.mark.parametrize("release", sorted(path.parent.name for path in HERE.glob("*/interface.txt")))
+# Lines of an interface.txt that no longer hold. CHANGELOG.md gives the upgrade step of each.
+BREAKS = (
+    "command probe cache --db",
+    "command probe suites --db",
+    "python tagleak.scanner.ScanSettings text_field",
+)
 
 
 def unpacked(release, folder):
@@ -68,10 +79,25 @@ def test_its_probe_queries_and_report_work(release, tmp_path):
     with store.snapshot():
         assert all(store.arrow_of(f"queries/{q.name}", q.parameters or None).schema for q in catalog.scripts("queries"))
     assert run_query(store, "clean-scores").num_rows == len(store.query("FROM experiments")) >= 3
-    report = json.loads(write_report(store, tmp_path / "report.json").read_text())
-    assert {"verdicts", "effect", "analyses", "probes"} <= {section["id"] for section in report["sections"]}
+    report = write_report(store, tmp_path / "report.json").read_text()
+    assert [name for name in ("sample", "tiny-lm", "tiny-qa") if name not in report] == []
 
 
 @RELEASES
-def test_commands_flags_queries_and_functions_are_kept(release):
-    assert set(read_text(HERE / release / "interface.txt").splitlines()) - set(interface()) == set()
+def test_what_its_manual_shows_is_kept(release):
+    missing = set(read_text(HERE / release / "interface.txt").splitlines()) - set(interface())
+    assert missing - set(BREAKS) == set()
+
+
+def test_each_break_is_in_the_changelog():
+    changelog = read_text(ROOT / "CHANGELOG.md")
+    assert [line for line in BREAKS if line.split()[-1].rpartition(".")[2] not in changelog] == []
+
+
+@pytest.mark.parametrize("example", sorted({read_text(path) for path in HERE.glob("*/example.txt")}), ids=len)
+def test_its_python_example_runs(example, treebank, sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(treebank, "sample")
+    write_shard(Path("corpus/00.jsonl"), [conllu(sample[:9])])
+    exec(example, {})
+    assert Store("audit.duckdb").query("FROM leak_effect WHERE level = 'exposed'") and Path("audit.html").exists()
