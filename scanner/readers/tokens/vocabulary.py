@@ -38,7 +38,7 @@ def tokenizer_file(name: str, file: str = "tokenizer.json") -> Path | None:
 
 
 def load_tokenizer(name: str) -> Any:
-    """A `tokenizers.Tokenizer`."""
+    """A tokenizer of the library `tokenizers`, which neither truncates nor pads."""
     from tokenizers import Tokenizer
 
     if not (path := tokenizer_file(name)):
@@ -46,12 +46,12 @@ def load_tokenizer(name: str) -> Any:
             f"No tokenizer.json was found for {name}. Give a model on the hub, or a folder that has one."
         )
     try:
-        tokenizer = Tokenizer.from_file(str(path))
+        described = json.loads(path.read_bytes()) | {"truncation": None, "padding": None}
+        tokenizer = Tokenizer.from_str(json.dumps(described))
+        # From version 1.0 of the library, only a compiled tokenizer encodes and decodes.
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
     except Exception as error:  # the library raises no narrower one
         raise TagleakError(f"{path} is no tokenizer: {error}") from error
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
 
 
 @dataclass(frozen=True)
@@ -96,13 +96,14 @@ class Vocabulary:
 @lru_cache(maxsize=2)
 def load_vocabulary(name: str, eos_id: int | None) -> Vocabulary:
     tokenizer = load_tokenizer(name)
-    special = {number for number, token in tokenizer.get_added_tokens_decoder().items() if token.special}
+    added = _added_tokens(name, tokenizer)
+    special = {number for number, is_special in added.items() if is_special}
     size = max(tokenizer.get_vocab().values()) + 1
     if eos_id is not None and eos_id not in special:
         token = tokenizer.id_to_token(eos_id) if eos_id < 2 * size else "far past its last token"
         if token and not re.fullmatch(r"<.+>|\[.+\]", token):  # it would cut sentences in two, and hide them
             raise SettingsError(f"--eos-id {eos_id} cannot end documents: in {name} it is {token!r}.")
-    separators = _named_separators(name, tokenizer) if eos_id is None else {eos_id}
+    separators = _named_separators(name, tokenizer) & added.keys() if eos_id is None else {eos_id}
     size = max([size, *(number + 1 for number in separators)])
     # Decoders treat the first token of a text specially, so each is decoded behind another.
     anchor = tokenizer.encode("a", add_special_tokens=False).ids
@@ -115,6 +116,12 @@ def load_vocabulary(name: str, eos_id: int | None) -> Vocabulary:
     is_separator = np.isin(np.arange(size), list(separators))
     digest = hash63(b"\0".join(spellings))
     return Vocabulary(name, tokenizer, pa.array(spellings, pa.large_binary()), is_separator, digest)
+
+
+def _added_tokens(name: str, tokenizer: Any) -> dict[int, bool]:
+    """Whether each is special. The file is read, since each version of the library gives them its own way."""
+    listed = json.loads((tokenizer_file(name) or Path(name)).read_bytes()).get("added_tokens") or ()
+    return {tokenizer.token_to_id(token["content"]): bool(token.get("special")) for token in listed}
 
 
 def _partial_character(token: str) -> bytes | None:
@@ -131,5 +138,4 @@ def _named_separators(name: str, tokenizer: Any) -> set[int]:
         for value in map(config.get, ("eos_token_id", "bos_token_id", "eos_token", "bos_token")):
             value = value.get("content") if isinstance(value, dict) else value
             found += [tokenizer.token_to_id(value)] if isinstance(value, str) else np.ravel([value]).tolist()
-    added = tokenizer.get_added_tokens_decoder()
-    return {number for number in found if number is not None and number in added}
+    return {number for number in found if number is not None}
