@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from ...core.arrow_values import python_rows, python_value
 from ...core.packing import packed
+from ...core.records.fields import SUBSET_FIELDS, TEXT_FIELDS, URL_FIELDS, meaning
 from ..settings import ReadSettings
 from . import blocks
 from .blocks import TOO_LARGE, Block
-from .fields import SUBSET_FIELDS, TEXT_FIELDS, URL_FIELDS, meaning
 from .records import NO_TEXT, Record, missing_field, record_blocks
 from .texts import unread_texts
 

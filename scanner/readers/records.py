@@ -7,11 +7,11 @@ import numpy as np
 
 from ...core.nested import field_value
 from ...core.packing import packed
+from ...core.records.fields import TEXT_FIELDS, field_names, holds_text
 from ...core.wording import storable
 from ..settings import ReadSettings
 from . import blocks
 from .blocks import Block, ShardError
-from .fields import TEXT_FIELDS, field_names, holds_text
 from .texts import document_of, is_prose, unread_texts
 
 # The fields of a record, or what is wrong with it, or None for a blank line; and its bytes in the shard.

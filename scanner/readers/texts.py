@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...core.nested import field_value, strings
-from .fields import TEXT_FIELDS, field_names, in_spoken_order, meaning
+from ...core.records.fields import TEXT_FIELDS, field_names, in_spoken_order, meaning
 
 _SHORTEST_TEXT = 50  # a shorter string is no evidence of a leak, so it is not worth a report
 _LABELS = ("label", "target", "answer")  # however short, these may be what leaked
@@ -19,7 +19,11 @@ def document_of(record: Mapping[str, Any], given: Sequence[str]) -> tuple[str | 
     plain, marks = _kinds(tuple(record))
     own = next((name for name in plain if isinstance(record[name], str)), None)
     if marks and any(_is_filled(name, record[name]) for name in marks if name != own):
-        texts = {name: list(_texts(name, record[name])) for name in in_spoken_order(tuple(record))}
+        texts = {
+            name: list(_texts(name, record[name]))
+            for name in in_spoken_order(tuple(record))
+            if not meaning(name).is_metadata
+        }
         marked = [text for name in marks if name != own for text in texts[name]]
         # Alpaca's `text` is its other fields in a template.
         if not (own and all(text in record[own] for text in marked) and any(map(is_prose, marked))):

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from ...core.identity import hash63
 from ...core.nested import field_value
+from ...core.records.fields import SUBSET_FIELDS, URL_FIELDS
 from ...core.wording import storable
 from ..kernels.prefilter import Prefilter
 from ..readers.blocks import Block
-from ..readers.fields import SUBSET_FIELDS, URL_FIELDS
 from ..shapes import Found, SentenceFinder
 from ..shapes.marks import REVEALING
 from .hits import Hits

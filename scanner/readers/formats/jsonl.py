@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from io import BufferedIOBase
 
+from ....core.records.fields import TEXT_FIELDS, holds_text
 from ..blocks import TOO_LARGE, Block, ShardError
-from ..fields import TEXT_FIELDS, holds_text
 from ..json_lines import INVALID, is_large, parse, plain_block
 from ..lines import Chunk, chunks
 from ..records import Record, block_of, understood

@@ -15,11 +15,11 @@ import pyarrow as pa
 from ....core.compression import READ_ERRORS
 from ....core.errors import TagleakError
 from ....core.files import replacing
+from ....core.records.fields import TEXT_FIELDS
 from ....core.wording import listed
 from ...settings import ReadSettings
 from .. import remote
 from ..blocks import Block, ShardError
-from ..fields import TEXT_FIELDS
 from ..records import NO_TEXT
 from ..shards import Shard
 from ..source import Source, open_shard

@@ -11,9 +11,9 @@ from functools import partial
 from io import BufferedIOBase
 from itertools import islice, tee
 
+from ....core.records.fields import TEXT_FIELDS, holds_text
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
-from ..fields import TEXT_FIELDS, holds_text
 from ..records import Record, are_documents, batched, missing_field, record_blocks
 from ..source import Source, raw_bytes
 

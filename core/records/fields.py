@@ -23,6 +23,10 @@ _PARTS = (
 _RANKS = {name: rank for rank, names in enumerate(_PARTS) for name in names.split()}
 _AMBIGUOUS = {"system", "history", "context", "query", "options", "target", "labels"}  # web corpora have these too
 _ANSWER = re.compile(r"answer|correct|chosen|rejected|distractor|choices|options|endings|^(gold|label|target|key)$")
+_MAY_BE_ANSWER = re.compile(
+    r"label|target|truth|gold|solution|expected|reference|verdict|result|(^|_)(gt|ans|pred|prediction|class)$|"
+    r"^(a|y|choice|option|outputs?|responses?|reply|completion)$|_tags$"
+)
 _METADATA = re.compile(
     r"(^|[_-])(ids?|idx|index|uuid|hash|url|uri|path|date|timestamp|source|dataset|split|subset|lang|language|model)$|"
     r"^(meta|metadata|role|from|speaker|type|category|license|attention_mask|embeddings?|(image|audio|video)s?)$"
@@ -35,6 +39,7 @@ class Meaning:
     holds_turns: bool
     is_prose: bool  # its value is text, even where it is one word
     is_answer: bool  # its name says what its value is, as `answer` and `rejected` do
+    may_be_answer: bool  # so its value is searched even if it is a number or a flag
     is_metadata: bool
 
 
@@ -47,6 +52,7 @@ def meaning(name: str) -> Meaning:
         holds_turns=key in (*_TURNS.split(), "history", "content", "parts"),
         is_prose=not is_answer and key in (*_RANKS, *TEXT_FIELDS, "value", "parts"),
         is_answer=is_answer,
+        may_be_answer=is_answer or bool(_MAY_BE_ANSWER.search(key)),
         is_metadata=not is_answer and bool(_METADATA.search(key)),
     )
 
@@ -58,11 +64,10 @@ def holds_text(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def in_spoken_order(names: tuple[str, ...]) -> list[str]:
-    """The fields that are no metadata. One of an unknown kind stays behind the field that it follows."""
+    """A field of an unknown kind stays behind the one that it follows."""
     ranks, rank = {}, 0
     for name in names:
-        if not meaning(name).is_metadata:
-            ranks[name] = rank = _RANKS.get(name.strip().lower(), rank)
+        ranks[name] = rank = _RANKS.get(name.strip().lower(), rank)
     return sorted(ranks, key=ranks.__getitem__)
 
 
