@@ -2,36 +2,33 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
-from typing import Any
 
 from ...core.errors import SettingsError, TagleakError
-from .logs import Log, Result
+from .logs import Log, Result, is_missing
 
 log = logging.getLogger(__name__)
 
 
-def is_missing(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
+class NoCreditError(TagleakError):
+    """A task's scores, such as perplexity or BLEU, are not means over its items."""
 
 
 def usable_metrics(source: Log) -> list[str]:
-    """The metrics that give each item a credit from 0 to 1. Others, such as perplexity, are not a mean over items."""
-    epochs = [values for result in source.results for values in result.values.values()]
-    given = {name: [one[name] for one in epochs if not is_missing(one.get(name))] for name in source.metrics}
-    return [
-        name
-        for name, values in given.items()
-        if values and all(isinstance(value, int | float) and 0 <= value <= 1 for value in values)
-    ]
+    """The metrics whose score is the mean of a credit from 0 to 1 for each item. Perplexity and a median are not."""
+    whole = source.evaluated == len(source.results)
+    return [name for name in source.metrics if _gives_credits(source, name) and not (whole and _differs(source, name))]
 
 
 def choose_metrics(source: Log, metric: str | None, filter: str | None) -> list[str]:
     """The usable metrics that fit the flags. The first is the main one."""
     if not (usable := usable_metrics(source)):
         listed = ", ".join(source.metrics) or "none"
-        raise TagleakError(f"{source.path}: no metric scores each item from 0 to 1. Its metrics are: {listed}.")
+        raise NoCreditError(
+            f"{source.path}: no score is the mean of a credit from 0 to 1 for each item. Its metrics are: {listed}."
+        )
     parts = {name: (*name.rsplit(",", 1), "none")[:2] for name in usable}
     chosen = [
         name for name, (base, applied) in parts.items() if metric in (None, name, base) and filter in (None, applied)
@@ -42,19 +39,39 @@ def choose_metrics(source: Log, metric: str | None, filter: str | None) -> list[
     return chosen
 
 
-def check_reported(source: Log, metrics: Sequence[str]) -> None:
-    """Warn where the mean over a whole log is not the score in the harness's summary."""
+def warn_of_missing_items(source: Log, metrics: Sequence[str]) -> None:
+    """Warn where the mean over a log that is not known to be whole is not the score in the harness's summary."""
     for name in metrics:
-        means = [fmean(values) for result in source.results if (values := credits_of(result, name))]
-        reported = source.reported.get(name)
-        if isinstance(reported, int | float) and abs(fmean(means) - reported) > 1e-4:
+        if _differs(source, name):
             log.warning(
-                "%s reported %s %.1f for %s, but the %d items in %s have a mean of %.1f. "
-                "The file may lack items, or the harness may not take a plain mean.",
-                source.harness, name, 100 * reported, source.task, len(means), source.path.name, 100 * fmean(means),
+                "%s reported %s %.1f for %s, but the %d items in %s have a mean of %.1f. The file may lack items.",
+                source.harness, name, 100 * source.reported[name], source.task, len(source.results), source.path.name,
+                100 * _mean(source, name),
             )  # fmt: skip
 
 
 def credits_of(result: Result, metric: str) -> Collection[float]:
     """An item's credit in each epoch that scored it."""
     return [values[metric] for values in result.values.values() if not is_missing(values.get(metric))]
+
+
+def _gives_credits(source: Log, metric: str) -> bool:
+    values = [value for result in source.results for value in credits_of(result, metric)]
+    return bool(values) and all(isinstance(value, int | float) and 0 <= value <= 1 for value in values)
+
+
+def _mean(source: Log, metric: str) -> float:
+    averaged = any(metric in group.averaged for group in source.groups)
+    by_subtask = defaultdict(list)
+    for result in source.results:
+        if values := credits_of(result, metric):
+            by_subtask[result.subtask if averaged else None].append(fmean(values))
+    return fmean(map(fmean, by_subtask.values()))
+
+
+def _differs(source: Log, metric: str) -> bool:
+    """Whether the summary has another score than the items' mean. Some tasks report theirs in percent."""
+    if not isinstance(reported := source.reported.get(metric), int | float) or math.isnan(reported):
+        return False
+    mean = _mean(source, metric)
+    return all(abs(mean - score) > 1e-4 for score in (reported, reported / 100))

@@ -10,9 +10,10 @@ from ...core.arrow_values import python_rows
 from ...core.errors import InputError
 from ...core.files import read_text
 from ...core.nested import strings
-from .logs import Log, Result, json_object
+from .logs import Group, Log, Result, json_object, number
 
 _NAME = re.compile(r"(?:details_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?\.parquet", re.IGNORECASE)
+_SUBJECT = re.compile(r":[^|]*")
 
 
 def read_lighteval(path: Path) -> Log:
@@ -22,13 +23,43 @@ def read_lighteval(path: Path) -> Log:
             problem = "has no columns `doc` and `metric`. Give the details that a current lighteval saves."
             raise InputError(path, None, problem)
         rows = python_rows(file.read(["doc", "metric"]))
-    results = [
-        Result(str(row["doc"].get("id") or number), row["doc"]["query"], _fields(row["doc"]), {0: row["metric"] or {}})
-        for number, row in enumerate(rows)
-    ]
-    model, reported = _summary(path.absolute(), task, time)
-    metrics = list(results[0].values[0]) if results else []
-    return Log(path, "lighteval", task, f"{path.parent} {time}", model, results, metrics, reported)
+    model, summary = _summary(path.absolute(), time)
+    results, reported = _results(rows), summary.get("results", {}).get(task, {})
+    found = list(rows[0]["metric"] or ()) if rows else []
+    general = summary.get("config_general", {})
+    return Log(
+        path,
+        "lighteval",
+        task,
+        run=f"{path.parent} {time}",
+        model=model,
+        results=results,
+        metrics=list(dict.fromkeys([*(metric for metric in reported if metric in found), *found])),
+        reported=reported,
+        groups=_groups(path, task, found),
+        checkpoint=(general.get("model_config") or {}).get("revision"),
+    )
+
+
+def _results(rows: list[dict[str, Any]]) -> list[Result]:
+    """An item has a row for its generative metrics and one for its likelihoods, each with the other's left empty."""
+    results: dict[str, list[Result]] = {}
+    for place, row in enumerate(rows):
+        doc = row["doc"]
+        values = {name: number(value) for name, value in (row["metric"] or {}).items() if value is not None}
+        alike = results.setdefault(repr((doc.get("id"), doc["query"], doc.get("choices"))), [])
+        if not (result := next((one for one in alike if not one.values[0].keys() & values), None)):
+            alike.append(result := Result(str(doc.get("id") or place), doc["query"], _fields(doc), {0: {}}))
+        result.values[0] |= values
+    return [result for alike in results.values() for result in alike]
+
+
+def _groups(path: Path, task: str, metrics: list[str]) -> tuple[Group, ...]:
+    """Tasks named NAME:SUBJECT|SHOTS with the same name and shots get a plain mean, which is NAME:_average|SHOTS."""
+    if (group := _SUBJECT.sub("", task)) == task:
+        return ()
+    tasks = (match[1] for one in path.parent.iterdir() if (match := _NAME.fullmatch(one.name)))
+    return (Group(group, frozenset(one for one in tasks if _SUBJECT.sub("", one) == group), frozenset(metrics)),)
 
 
 def _fields(doc: dict[str, Any]) -> list[str]:
@@ -39,12 +70,12 @@ def _fields(doc: dict[str, Any]) -> list[str]:
     return [*choices, *whole, *strings(doc.get("specific"))]
 
 
-def _summary(details: Path, task: str, time: str) -> tuple[str | None, dict[str, Any]]:
-    """The model and its scores. The summary is beside the details, or in a folder like theirs under `results`."""
+def _summary(details: Path, time: str) -> tuple[str | None, dict[str, Any]]:
+    """The model, and the summary. That is beside the details, or in a folder like theirs under `results`."""
     top = next((folder for folder in details.parents if folder.name == "details"), None)
     model = details.parent.parent.relative_to(top) if top in details.parents[2:] and top else None
     for folder in [details.parent, *([top.with_name("results") / model] if top and model else [])]:
         if (path := folder / f"results_{time}.json").exists():
             summary = json_object(read_text(path), path)
-            return summary["config_general"]["model_name"], summary["results"].get(task, {})
+            return summary["config_general"]["model_name"], summary
     return model.as_posix() if model else None, {}

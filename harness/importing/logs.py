@@ -1,6 +1,7 @@
 """What every harness's log is read into: one task, with a result for each item and epoch."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,17 @@ class Result:
     prompt: str = ""  # the question as it was put, perhaps after instructions and examples
     fields: list[str] = field(default_factory=list)  # any other text of the item, such as its choices
     values: dict[int, dict[str, Any]] = field(default_factory=dict)  # by epoch, and then by metric
+    subtask: str | None = None  # where one task's score is a plain mean of parts, the part that it counts in
+
+
+@dataclass(frozen=True)
+class Group:
+    """Tasks that the harness gives one score, such as the subjects of MMLU."""
+
+    name: str
+    tasks: frozenset[str]
+    # The metrics in which each task weighs alike. In the others, each item does.
+    averaged: frozenset[str] = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -32,9 +44,13 @@ class Log:
     results: list[Result]
     metrics: list[str]  # in the harness's order; with a filter, named METRIC,FILTER
     reported: Mapping[str, Any]  # the harness's own scores, by metric, where its summary is at hand
+    evaluated: int | None = None  # how many items those scores are of
+    groups: tuple[Group, ...] = ()  # that the task is in, from the smallest
+    checkpoint: str | None = None  # the model's revision, such as step1000
 
     def __post_init__(self) -> None:
-        for name in (self.task, *self.metrics, *([] if self.model is None else [self.model])):
+        optional = (self.model, self.checkpoint, *{result.subtask for result in self.results})
+        for name in (self.task, *self.metrics, *(name for name in optional if name is not None)):
             if not isinstance(name, str) or name != storable(name):
                 raise ValueError(f"{name!r:.40} cannot name a task, a metric or a model")
         for result in self.results:
@@ -42,12 +58,30 @@ class Log:
                 raise ValueError(f"item {result.name} has no text for its prompt, or no whole number for its epoch")
 
 
-def json_object(text: str | bytes, path: Path, line: int | None = None) -> dict[str, Any]:
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def number(value: Any) -> Any:
+    """A metric's value as a number, if it is one. lm-eval writes NumPy's numbers and truth values as text."""
+    if isinstance(value, str):
+        try:
+            value = float({"true": "1", "false": "0"}.get(value.lower(), value))
+        except ValueError:
+            return value
+    # A sum of shares can pass 0 or 1 by a rounding error, in single precision too.
+    return min(max(value, 0.0), 1.0) if isinstance(value, float) and -1e-6 < value < 1 + 1e-6 else value
+
+
+def json_value(text: str | bytes, path: Path, line: int | None = None) -> Any:
     try:
-        value = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         problem = f"not JSON ({error}). If the run was cut short, evaluate again."
         raise InputError(path, line, problem) from error
-    if not isinstance(value, dict):
+
+
+def json_object(text: str | bytes, path: Path, line: int | None = None) -> dict[str, Any]:
+    if not isinstance(value := json_value(text, path, line), dict):
         raise InputError(path, line, "not a JSON object. Give the files as the harness wrote them.")
     return value

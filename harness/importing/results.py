@@ -1,11 +1,8 @@
 """Storing another harness's results on a question benchmark as experiments."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,33 +11,21 @@ from ...core.db.store import Store
 from ...core.errors import SettingsError
 from ...core.identity import digest
 from ...core.sentences import ANSWER, Sentence
+from ...core.wording import listed
 from ..decoding.decoder import Tagged
 from ..experiment.results import Evaluation
 from ..experiment.scoring import prediction_row
-from .credits import check_reported, choose_metrics, credits_of, is_missing
+from .credits import credits_of, usable_metrics
 from .finding import read_logs
-from .logs import Log, Result
+from .logs import Log, is_missing
 from .placing import place_logs
+from .runs import Run, gather_runs
 from .storing import check_name, store_import
 
 log = logging.getLogger(__name__)
 
 # What a row of predictions holds where no word was tagged.
 _UNTAGGED = prediction_row("", 0, ANSWER, (), (), Tagged(()))
-
-
-@dataclass
-class _Run:
-    """Tasks that make one experiment: those of one run, with the same metrics, on different items."""
-
-    metrics: list[str]
-    logs: list[Log] = field(default_factory=list)
-    results: dict[int, Result] = field(default_factory=dict)
-
-    def takes(self, source: Log, metrics: list[str], joined: dict[int, Result]) -> bool:
-        first = self.logs[0]
-        same = (first.run, first.model, self.metrics[0]) == (source.run, source.model, metrics[0])
-        return same and 2 * len(joined.keys() & self.results.keys()) < len(joined)
 
 
 def import_results(
@@ -68,17 +53,9 @@ def import_results(
     if ANSWER not in found.tasks:
         raise SettingsError(f"{found.name} is no question benchmark. Give --dataset the one that was evaluated.")
     split, placed = place_logs(store, logs, found, split)
-    runs: list[_Run] = []
-    for source, joined in placed:
+    for source, _ in placed:
         check_name(model or source.model, source.path)
-        metrics = choose_metrics(source, metric, filter)
-        check_reported(source, metrics)
-        if not (run := next((run for run in runs if run.takes(source, metrics, joined)), None)):
-            runs.append(run := _Run(metrics))
-        if repeated := len(joined.keys() & run.results.keys()):
-            log.warning("%d results of %s are left out: another task has the same items.", repeated, source.task)
-        run.logs.append(source)
-        run.results = joined | run.results
+    runs = gather_runs(placed, metric, filter)
     sentences = load_sentences(store, found.name, split)
     return [_store(store, run, found, split, sentences, model) for run in runs]
 
@@ -94,7 +71,7 @@ def _of_model(logs: list[Log], model: str | None) -> list[Log]:
 
 
 def _store(
-    store: Store, run: _Run, dataset: Dataset, split: str, sentences: Sequence[Sentence], model: str | None
+    store: Store, run: Run, dataset: Dataset, split: str, sentences: Sequence[Sentence], model: str | None
 ) -> Evaluation:
     first, main, results = run.logs[0], run.metrics[0], sorted(run.results.items())
     scored = [
@@ -111,22 +88,28 @@ def _store(
             count, len(sentences), split, dataset.name, main,
         )  # fmt: skip
     metrics = [name for name in run.metrics if not any(is_missing(values.get(name)) for _, _, values in scored)]
+    if others := sorted({*first.metrics} - {*usable_metrics(first)}):
+        log.info("Left out of %s, as no mean of a credit for each item: %s.", dataset.name, listed(others, 4))
     if len(metrics) > 1:
         log.info("The main metric, which tagleak effect uses, is %s. Choose another with --metric or --filter.", main)
+    averaged = [name for name in run.averaged if name in metrics]
+    subtasks = run.subtasks if averaged else {}
     epochs = defaultdict(list)
     for epoch, position, values in scored:
         credits = [{"metric": name, "credit": float(values[name])} for name in metrics]
-        epochs[epoch].append(_UNTAGGED | {"position": position, "words": sentences[position].words, "credits": credits})
-    # What the tasks' names start with, such as mmlu.
-    parts = zip(*(re.findall(r"[\W_]*[^\W_]+", source.task) for source in run.logs), strict=False)
-    tasks = "".join(same[0] for same in takewhile(lambda part: len(set(part)) == 1, parts))
+        item = {"position": position, "words": sentences[position].words, "subtask": subtasks.get(position)}
+        epochs[epoch].append(_UNTAGGED | item | {"credits": credits})
+    content = [(position, result.values) for position, result in results]
     columns: dict[str, Any] = {
         "model": model or first.model,
-        "revision": "file-" + digest([(position, result.values) for position, result in results]),
+        "revision": "file-" + digest([content, sorted(subtasks.items())] if averaged else content),
         "task": ANSWER,
         "split": split,
         "metric": main,
-        "harness_task": f"{first.harness} {tasks}".strip(),
+        "harness_task": f"{first.harness} {run.name}".strip(),
         "labels": [],
     }
+    if averaged:
+        columns["averaged_metrics"] = averaged
+        log.info("As in %s, the score of %s is the plain mean of its subtasks.", first.harness, dataset.name)
     return store_import(store, dataset, columns, [epochs[epoch] for epoch in sorted(epochs)], first.path)

@@ -66,6 +66,6 @@ def store_import(
     with store.writer() as writer:
         record_run(writer, "score", {**columns, "file": str(path)})
         writer.put("experiment", record.tables(None))
-        schema = PREDICTIONS.append(pa.field("credits", _CREDITS))
+        schema = pa.schema([*PREDICTIONS, ("credits", _CREDITS), ("subtask", pa.string())])
         writer.put("tagged", {"predictions": pa.Table.from_pylist(predictions, schema)})
     return read_evaluation(store, record.experiment)

@@ -14,6 +14,7 @@
 -- output: the line as the model wrote it, in unconstrained decoding
 -- format_error: the first word, from 0, at which that line broke the format; NULL if it did not
 -- credit: for an item, its result under the main metric, from 0 to 1; else NULL
+-- subtask: the harness's task that the item counts in, where the main score is the plain mean of such tasks; else NULL
 WITH planned AS (
     SELECT experiment, run, tagger, unnest(positions) AS position FROM private.experiment_runs
 )
@@ -22,7 +23,8 @@ SELECT
     CASE e.task WHEN 'answer' THEN (p.credits[1].credit = 1)::BIGINT ELSE len(p.correct_items) END AS correct,
     CASE e.task WHEN 'answer' THEN 1 ELSE len(p.gold_items) END AS gold_count,
     CASE e.task WHEN 'answer' THEN 1 WHEN 'pos' THEN len(p.words) ELSE len(p.predicted_items) END AS predicted_count,
-    p.correct_words, p.uncertain_words, p.dropped_demos, p.too_long, p.output, p.format_error, p.credits[1].credit AS credit
+    p.correct_words, p.uncertain_words, p.dropped_demos, p.too_long, p.output, p.format_error, p.credits[1].credit AS credit,
+    CASE WHEN list_contains(e.averaged_metrics, e.metric) THEN p.subtask END AS subtask
 FROM planned
 JOIN private.predictions AS p USING (tagger, position)
 JOIN private.experiments AS e USING (experiment)

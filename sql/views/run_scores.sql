@@ -18,6 +18,14 @@ WITH planned AS (
         before_error.correct, before_error.gold, before_error.predicted
     FROM planned JOIN private.predictions USING (tagger, position)
     WHERE before_error IS NOT NULL
+), earned AS (
+    SELECT experiment, run, subtask, unnest(credits, recursive := true)
+    FROM planned JOIN private.predictions USING (tagger, position)
+), by_subtask AS (
+    -- Where each item weighs alike, all are in one subtask.
+    SELECT experiment, run, earned.metric, avg(credit) AS credit
+    FROM earned JOIN private.experiments AS e USING (experiment)
+    GROUP BY experiment, run, earned.metric, CASE WHEN list_contains(e.averaged_metrics, earned.metric) THEN subtask END
 ), metrics AS (
     -- As in conlleval, a ratio with nothing under it is 0.
     SELECT
@@ -32,9 +40,7 @@ WITH planned AS (
     FROM counted
     GROUP BY experiment, run, suffix
     UNION ALL
-    SELECT experiment, run, '', earned.metric, 100 * avg(earned.credit)
-    FROM (SELECT experiment, run, unnest(credits) AS earned FROM planned JOIN private.predictions USING (tagger, position))
-    GROUP BY experiment, run, earned.metric
+    SELECT experiment, run, '', metric, 100 * avg(credit) FROM by_subtask GROUP BY experiment, run, metric
 )
 SELECT
     experiment, run, name || suffix AS metric,

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from tagleak.core.identity import digest
 from tagleak.core.sentences import Item
-from tagleak.harness.importing.credits import check_reported, choose_metrics, credits_of
+from tagleak.harness.importing.credits import warn_of_missing_items, choose_metrics, credits_of
 from tagleak.harness.importing.finding import read_logs
 from tagleak.harness.importing.joining import ItemIndex
 from tests.corpora import write
@@ -26,7 +26,7 @@ def check(data, folder):
     write(folder / f"results_{TIME}.json", summary or "{}")
     [log] = read_logs(write(folder / NAMES[data[0] % len(NAMES)], content))
     joined, metrics = INDEX.join(log), choose_metrics(log, None, None)
-    check_reported(log, metrics)
+    warn_of_missing_items(log, metrics)
     assert isinstance(log.task, str) and isinstance(log.model, str | None)
     pa.array([log.task, log.model, *metrics], pa.string())
     digest([result.values for result in joined.values()])

@@ -2,11 +2,12 @@
 
 import json
 import random
+import zipfile
+import zlib
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-
-from tagleak.harness.importing.inspect_logs import zipfile
+import zstandard
 
 TIME = "2025-01-02T03-04-05.678901"
 
@@ -53,31 +54,42 @@ def write_lm_eval(folder, task, docs, scores, model="theirs", time=TIME):
     return path
 
 
-def write_lighteval(folder, docs, values, model="org/light"):
+def add_to_summary(folder, more, time=TIME):
+    """Add to each part of lm-eval's summary."""
+    path = folder / f"results_{time}.json"
+    summary = json.loads(path.read_text())
+    path.write_text(json.dumps(summary | {part: summary.get(part, {}) | added for part, added in more.items()}))
+
+
+def write_lighteval(folder, docs, values, model="org/light", task="quiz|0"):
+    """A value is that of `em`, or a dict of metrics."""
     rows = [
         {
             "doc": {
-                "id": str(len(docs) - row),
+                "id": str(len(docs) - docs.index(doc)),
                 "query": f"Answer these.\n\nQuestion: {doc['question']}\n"
                 + "".join(f"{letter}. {choice}\n" for letter, choice in zip("ABCD", doc["choices"], strict=True))
                 + "Answer:",
                 "choices": [" A", " B", " C", " D"],
             },
-            "metric": {"em": value},
+            "metric": value if isinstance(value, dict) else {"em": value},
         }
-        for row, (doc, value) in enumerate(zip(docs, values, strict=True))
+        for doc, value in zip(docs, values, strict=True)
     ]
-    path = folder / "details" / model / TIME / f"details_quiz|0_{TIME}.parquet"
-    path.parent.mkdir(parents=True)
+    path = folder / "details" / model / TIME / f"details_{task}_{TIME}.parquet"
+    path.parent.mkdir(parents=True, exist_ok=True)
     pq.write_table(pa.Table.from_pylist(rows[::-1]), path)
     return path
 
 
-def write_inspect(path, docs, epochs):
+def write_inspect(path, docs, epochs, reducers=None, **more):
     """`epochs` has a value for each doc in each epoch, or None where the sample failed."""
     header = {"version": 2, "status": "success", "eval": {"task": "quiz", "model": "inspected", "run_id": "r"}}
+    header["eval"]["config"] = {"epochs": len(epochs), "epochs_reducer": reducers}
+    header |= more
     samples = [
         {"id": row + 1, "epoch": epoch, "input": doc["question"], "choices": doc["choices"][::-1], "target": "A"}
+        | {"metadata": {"subject": doc["subject"]}}
         | {"scores": {} if value is None else {"choice": {"value": value}}}
         for epoch, values in enumerate(epochs, 1)
         for row, (doc, value) in enumerate(zip(docs, values, strict=True))
@@ -85,8 +97,17 @@ def write_inspect(path, docs, epochs):
     if path.suffix == ".json":
         path.write_text(json.dumps(header | {"samples": samples}, indent=2))
     else:
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_ZSTANDARD) as archive:
-            archive.writestr("header.json", json.dumps(header))
-            for sample in samples:
-                archive.writestr("samples/{id}_epoch_{epoch}.json".format(**sample), json.dumps(sample))
+        members = {"samples/{id}_epoch_{epoch}.json".format(**sample): sample for sample in samples}
+        if "reductions" in header:
+            members["reductions.json"] = header.pop("reductions")
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, content in (members | {"header.json": header}).items():
+                _write_in_frames(archive, name, json.dumps(content).encode())
     return path
+
+
+def _write_in_frames(archive, name, content):
+    """Inspect starts a new zstd frame every 200 MiB. Here it is every 100 bytes."""
+    archive.writestr(name, b"".join(zstandard.compress(content[at : at + 100]) for at in range(0, len(content), 100)))
+    member = archive.getinfo(name)
+    member.compress_type, member.file_size, member.CRC = 93, len(content), zlib.crc32(content)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tagleak.core.errors import InputError, SettingsError, TagleakError
-from tagleak.harness.importing.credits import check_reported, choose_metrics
+from tagleak.harness.importing.credits import choose_metrics, warn_of_missing_items
 from tagleak.harness.importing.finding import holds_results, read_logs
 from tests.harness.importing.made_up_logs import (
     TIME,
@@ -46,12 +46,12 @@ def test_early_lm_eval_names_its_filters_only_in_the_summary(tmp_path):
 
 @pytest.mark.parametrize("name", ["log.json", "log.eval"])
 def test_inspect_has_epochs_and_grades(tmp_path, name):
-    write_inspect(tmp_path / name, DOCS, [["C", "I", "P", "N"], [True, 0.25, "yes", None]])
+    write_inspect(tmp_path / name, DOCS, [["C", "I", "P", "N"], [True, 0.25, "yes", "no"]])
     write_lines(tmp_path / "logs.json", [{name: {"eval": {}}}])
     (log,) = read_logs(tmp_path)
     assert (log.model, log.metrics) == ("inspected", ["choice"])
     values = [[result.values[epoch].get("choice") for result in log.results] for epoch in (0, 1)]
-    assert values == [[1, 0, 0.5, 0], [1, 0.25, 1, None]]
+    assert values == [[1, 0, 0.5, 0], [1, 0.25, 1, 0]]
 
 
 def test_inspect_with_messages_and_named_values(tmp_path):
@@ -75,7 +75,7 @@ def test_lighteval_names_its_model_by_folder_and_its_score_is_checked(tmp_path, 
     summary = {"config_general": {"model_name": "org/light"}, "results": {"quiz|0": {"em": 0.5}}}
     write_lines(tmp_path / "results" / "org" / "light" / f"results_{TIME}.json", [summary])
     (log,) = read_logs(tmp_path)
-    check_reported(log, ["em"])
+    warn_of_missing_items(log, ["em"])
     assert "reported em 50.0 for quiz|0, but the 4 items" in caplog.text
 
 

@@ -62,10 +62,8 @@ def test_a_run_with_subjects_gives_its_clean_score_and_gap(store, cli, tmp_path)
 
 def test_epochs_are_runs_and_a_reference_explains_easy_items(store, tmp_path, caplog):
     grades = ["C" if right else "I" for right in RIGHT]
-    (inspected,) = import_results(
-        store, write_inspect(tmp_path / "a.eval", DOCS, [grades, ["P"] * 199 + [None]]), "quiz"
-    )
-    assert credits(store, inspected) == RIGHT + [0.5] * 199
+    (inspected,) = import_results(store, write_inspect(tmp_path / "a.eval", DOCS, [grades, ["P"] * 200]), "quiz")
+    assert credits(store, inspected) == RIGHT + [0.5] * 200
     assert (inspected.scores[0].mean, inspected.scores[0].se, inspected.scores[0].runs) == pytest.approx((56, 6, 2))
     (light,) = import_results(store, write_lighteval(tmp_path, DOCS + FOREIGN, RIGHT + [1.0] * 10), "quiz")
     assert credits(store, light) == RIGHT
