@@ -7,7 +7,7 @@ import click
 
 from ..core.db.store import Store
 from ..core.sentences import SPLITS
-from ..core.wording import counted
+from ..core.wording import counted, share
 from ..scanner import clean_corpus, clean_dataset
 from ..scanner.clean.levels import LEVELS
 from ..scanner.readers.names import DROPPED_LIST
@@ -25,9 +25,7 @@ _common = together(
         "splits",
         type=click.Choice(SPLITS),
         multiple=True,
-        default=("dev", "test"),
-        show_default=True,
-        help="The splits whose leaks count.",
+        help="The splits whose leaks count.  [default: dev and test, or else train]",
     ),
     db_option,
 )
@@ -76,6 +74,15 @@ def corpus(store: Store, **options: Any) -> None:
     Example:
       tagleak clean corpus default -o corpus-clean
     """
-    dropped = counted(len(clean_corpus(store, **options)), "document")
+    dropped = clean_corpus(store, **options)
     verb = "Listed" if options["list_only"] else "Dropped"
-    say(f"{verb} {dropped}: see {Path(options['folder'], DROPPED_LIST)}")
+    say(f"{verb} {counted(len(dropped), 'document')}: see {Path(options['folder'], DROPPED_LIST)}")
+    [whole] = [row for row in store.run("reads/corpus_summary") if row["corpus"] == options["name"]]
+    parts = [_part(len(dropped), whole["documents"], "document")]
+    if not options["list_only"]:
+        parts.append(_part(sum(row["bytes"] for row in dropped), whole["bytes"], "byte"))
+    say(f"That is {', and '.join(parts)}.")
+
+
+def _part(part: int, whole: int, noun: str) -> str:
+    return f"{part:,} of {counted(whole, noun)} ({share(100 * part / max(whole, 1))})"

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ..core.db.store import Store
+from ..core.errors import SettingsError
 from ..core.files import replacing
 from ..core.wording import printable
 from .options import db_option
@@ -34,6 +35,8 @@ def command(store: Store, experiment: str, run: int, output: Path | None) -> Non
     """
     from ..harness import export_predictions
 
+    if output and output.resolve() == store.path.resolve():
+        raise SettingsError(f"{output} is the database. Choose another name.")
     text = "".join(export_predictions(store, experiment, run))
     if output is None:
         sys.stdout.write(printable(text, keep="\t\n") if sys.stdout.isatty() else text)

@@ -10,6 +10,7 @@ from .compression import READ_ERRORS, decompressed
 from .errors import InputError, SettingsError
 
 MAX_FILE_BYTES = 2 << 30
+UNFINISHED = ".{}.tagleak-unfinished"  # the name of a file while it is written
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -55,8 +56,12 @@ def cache_home() -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[io.BufferedWriter]:
     """Write a file that appears under its name only once it is whole."""
+    if path.exists() and (not path.is_file() or path.parent == Path("/dev")):  # a pipe or a device must stay one
+        with open(path, "wb") as file:
+            yield file
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.unfinished")
+    unfinished = path.with_name(UNFINISHED.format(path.name))
     try:
         with open(unfinished, "wb") as file:
             yield file

@@ -1,14 +1,13 @@
 """The demo's corpus: filler, decoys that only look like leaks, and half of the sample's test documents."""
 
+import io
 import json
 import random
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle, groupby
-from pathlib import Path
 
 from ..core import Sentence
 from ..core.compression import CODECS
-from ..core.files import read_bytes, replacing
 
 Document = tuple[str, str]  # its subset and its text
 
@@ -56,8 +55,8 @@ def _documents(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
     return [list(group) for _, group in groupby(sentences, lambda sentence: sentence.document)]
 
 
-def write_corpus(folder: Path, train: Sequence[Sentence], test: Sequence[Sentence], others: Sequence[Document]) -> None:
-    """Write two shards as the Pile's are, with the other documents too. Files that are right keep their time stamps."""
+def corpus_files(train: Sequence[Sentence], test: Sequence[Sentence], others: Sequence[Document]) -> dict[str, bytes]:
+    """Two shards as the Pile's are, with the other documents too."""
     draw = random.Random(0)
     leaked = _documents(test)[::2] + _documents(train)[:2]
     documents = [shape(sentences) for shape, sentences in zip(cycle(_SHAPES), leaked)]
@@ -65,11 +64,10 @@ def write_corpus(folder: Path, train: Sequence[Sentence], test: Sequence[Sentenc
     documents += draw.choices(_DECOYS, k=120)
     documents += [("Pile-CC", " ".join(draw.choices(_FILLER, k=200)) + ".") for _ in range(900)]
     draw.shuffle(documents)
-    folder.mkdir(parents=True, exist_ok=True)
+    files = {}
     for number, codec in enumerate(CODECS[:2]):
         records = ({"text": text, "meta": {"pile_set_name": subset}} for subset, text in documents[number::2])
-        content = "".join(json.dumps(record) + "\n" for record in records).encode()
-        path = folder / f"{number:02}.jsonl{codec.suffixes[0]}"
-        if not path.exists() or read_bytes(path) != content:
-            with replacing(path) as file, codec.open(file, "wb") as stream:
-                stream.write(content)
+        with codec.open(file := io.BytesIO(), "wb") as stream:
+            stream.write("".join(json.dumps(record) + "\n" for record in records).encode())
+        files[f"corpus/{number:02}.jsonl{codec.suffixes[0]}"] = file.getvalue()
+    return files

@@ -3,10 +3,8 @@
 import json
 import random
 from collections.abc import Sequence
-from pathlib import Path
 from string import ascii_uppercase
 
-from ..core.files import replacing
 from ..core.sentences import Item
 
 MADE_UP_MODEL = "made-up-model"
@@ -27,8 +25,8 @@ def leaked_questions(items: Sequence[Item]) -> list[tuple[str, str]]:
     return [*(("StackExchange", post) for post in posts), ("Pile-CC", worksheet)]
 
 
-def write_results(folder: Path, items: Sequence[Item]) -> None:
-    """Write results as lm-evaluation-harness does. No model ran: it is right where the answer leaked, or by a coin."""
+def result_files(items: Sequence[Item]) -> dict[str, bytes]:
+    """Results as lm-evaluation-harness writes them. No model ran: it is right where the answer leaked, or by luck."""
     draw = random.Random(0)
     samples = [
         {
@@ -41,6 +39,7 @@ def write_results(folder: Path, items: Sequence[Item]) -> None:
         for position, item in enumerate(items)
     ]
     summary = {"model_name": MADE_UP_MODEL, "results": {"quiz": {}}}
-    for name, records in (("samples_quiz.jsonl", samples), ("results.json", [summary])):
-        with replacing(folder / name) as file:
-            file.write("".join(json.dumps(record) + "\n" for record in records).encode())
+    return {
+        f"made-up-results/{name}": "".join(json.dumps(record) + "\n" for record in records).encode()
+        for name, records in (("samples_quiz.jsonl", samples), ("results.json", [summary]))
+    }

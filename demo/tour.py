@@ -1,18 +1,20 @@
 """The demo's steps, from a scan to a clean score. Each logs the command that does the same."""
 
 import logging
-import shutil
 from importlib.util import find_spec
+from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..core import Store, TagleakError, add_datasets, load_sentences
 from ..core.db.history import record_run
+from ..core.outputs import OutputFolder
 from ..harness import EvalSettings, Protocol, evaluate, import_results, measure_effect
 from ..models import ModelSpec
 from ..reports import write_report
 from ..scanner import ScanSettings, scan
-from .corpus import write_corpus
-from .questions import MADE_UP_MODEL, leaked_questions, write_results
+from .corpus import corpus_files
+from .questions import MADE_UP_MODEL, leaked_questions, result_files
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +32,10 @@ def run_demo(folder: str | Path = "tagleak-demo", store: Store | None = None, wi
     """
     folder = Path(folder)
     store = store or Store(folder / "tagleak.duckdb")
-    mark = folder / ".tagleak-demo"
-    if not mark.exists() and (taken := [n for n in _WRITTEN if (folder / n).exists()]):
+    output = OutputFolder(folder, "demo")
+    if not output.written() and (taken := [name for name in _WRITTEN if (folder / name).exists()]):
         raise TagleakError(f"{folder} already has {taken[0]}, which the demo would write to. Choose another folder.")
-    shutil.copytree(Path(__file__).with_name("treebank"), folder / "sample", dirs_exist_ok=True)
-    shutil.copytree(Path(__file__).with_name("quiz"), folder / "quiz", dirs_exist_ok=True)
-    mark.touch()
+    output.write(_packaged("treebank", "sample") | _packaged("quiz", "quiz"))
     with store.writer() as writer:
         record_run(writer, "demo", {"folder": folder})
 
@@ -43,19 +43,32 @@ def run_demo(folder: str | Path = "tagleak-demo", store: Store | None = None, wi
     add_datasets(store, [folder / "sample", folder / "quiz"])
     train, test = (load_sentences(store, "sample", split) for split in ("train", "test"))
     items = [sentence.item for sentence in load_sentences(store, "quiz", "test") if sentence.item]
-    write_corpus(folder / "corpus", train, test, leaked_questions(items))
+    output.write(corpus_files(train, test, leaked_questions(items)))
     log.info("$ tagleak scan corpus")
     if problems := scan(store, ScanSettings([folder / "corpus"])).problems:
         raise TagleakError(f"{problems[0]['shard']}: {problems[0]['error']}")
 
-    write_results(folder / "made-up-results", items)
+    output.write(result_files(items))
     log.info("$ tagleak score made-up-results --dataset quiz    # no model ran: the demo made these results up")
     import_results(store, folder / "made-up-results", "quiz")
     _measure(store, MADE_UP_MODEL)
     if not (with_model and _evaluated_model(store)):
         _evaluate(store, "word-majority")
-    log.info("$ tagleak report -o report.html")
-    return write_report(store, folder / "report.html")
+    return _report(store, output)
+
+
+def _packaged(source: str, target: str) -> dict[str, bytes]:
+    return {f"{target}/{path.name}": path.read_bytes() for path in Path(__file__).with_name(source).iterdir()}
+
+
+def _report(store: Store, output: OutputFolder) -> Path:
+    """The user may have written a report.html of their own since the last demo."""
+    names = chain(["report.html"], (f"report-{number}.html" for number in count(2)))
+    name = next(name for name in names if not output.file(name).is_taken())
+    log.info("$ tagleak report -o %s", name)
+    with TemporaryDirectory() as scratch:
+        output.write({name: write_report(store, Path(scratch, name)).read_bytes()})
+    return output.path / name
 
 
 def _evaluated_model(store: Store) -> bool:

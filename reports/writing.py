@@ -12,6 +12,7 @@ from ..core.arguments import several
 from ..core.db.store import Store
 from ..core.errors import SettingsError
 from ..core.files import replacing
+from ..core.outputs import OutputFolder
 from ..core.wording import csv_text
 from .appendix import appendix_files
 from .blocks import Block, Plot, Table
@@ -64,26 +65,28 @@ def write_report(
         exposed = [_unique(table, seen) for table in _exposed_ids(selection)] if export is not None else []
     sections = [replace(one, blocks=[_unique(block, seen) for block in one.blocks]) for one in report.sections]
     report = replace(report, sections=sections)
+    if export is not None:
+        OutputFolder(export, "report --export").replace_with(_exported(report, exposed, plot_format))
     if suffix == ".md":
         plots = path.with_name(f"{path.stem}_plots")
-        _write_plots(report, plots, "svg")
-        _write(path, to_markdown(report, plots.name))
+        OutputFolder(plots, "report").replace_with(_plots(report, "svg"))
+        text = to_markdown(report, plots.name)
     else:
-        _write(path, to_html(report) if suffix == ".html" else to_json(report))
-    if export is not None:
-        _export(report, exposed, Path(export), plot_format)
+        text = to_html(report) if suffix == ".html" else to_json(report)
+    with replacing(path) as file:
+        file.write(text.encode())
     return path
 
 
-def _export(report: Report, exposed: list[Table], folder: Path, plot_format: str) -> None:
-    _write_plots(report, folder, plot_format)
+def _exported(report: Report, exposed: list[Table], plot_format: str) -> dict[str, bytes]:
+    texts = {}
     tables = [block for block in report.blocks() if isinstance(block, Table)]
     for table in tables + ([report.suite.table()] if report.suite else []):
-        _write(folder / f"{table.file_name}.tex", to_latex(table))
+        texts[f"{table.file_name}.tex"] = to_latex(table)
     for table in exposed + ([report.suite.data()] if report.suite else []):
-        _write(folder / f"{table.file_name}.csv", _to_csv(table))
-    for name, text in appendix_files(report).items():
-        _write(folder / name, text)
+        texts[f"{table.file_name}.csv"] = _to_csv(table)
+    texts |= appendix_files(report)
+    return _plots(report, plot_format) | {name: text.encode() for name, text in texts.items()}
 
 
 def _exposed_ids(store: Store) -> list[Table]:
@@ -103,14 +106,9 @@ def _to_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def _write(path: Path, content: str | bytes) -> None:
-    with replacing(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
-
-
-def _write_plots(report: Report, folder: Path, plot_format: str) -> None:
-    for plot in (block for block in report.blocks() if isinstance(block, Plot)):
-        _write(folder / f"{plot.file_name}.{plot_format}", rendered(plot, plot_format))
+def _plots(report: Report, plot_format: str) -> dict[str, bytes]:
+    plots = (block for block in report.blocks() if isinstance(block, Plot))
+    return {f"{plot.file_name}.{plot_format}": rendered(plot, plot_format) for plot in plots}
 
 
 def _unique(block: AnyBlock, seen: Counter[tuple[type, str]]) -> AnyBlock:

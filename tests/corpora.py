@@ -102,3 +102,8 @@ def plain_counts(texts, labels=LABELS):
 def stored_counts(store):
     names = ("occurrences", "whole_word", "tab_delimited", "documents")
     return +Counter({(row["label"], n): row[n] or 0 for row in store.query("FROM label_frequency") for n in names})
+
+
+def visible(folder):
+    """The content of each file that is not hidden, by its name below the folder."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}

@@ -5,43 +5,28 @@ import logging
 import posixpath
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ...core.arguments import require_at_least, several
 from ...core.datasets import get_dataset, list_datasets
 from ...core.db.corpora import warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
-from ...core.files import replacing
 from ...core.identity import digest
-from ...core.nested import field_value
+from ...core.outputs import OutputFolder
 from ...core.progress import progress
 from ...core.wording import counted
-from ..readers.blocks import ShardError
-from ..readers.formats.reading import documents_at, rewrite
 from ..readers.names import DROPPED_LIST
-from ..readers.shards import Shard
 from ..run.cautions import warn_of_neighbours
 from ..run.pool import Lost, cores, run_locally
 from ..run.stored import StoredShard, located, stored_rows
-from ..settings import ReadSettings
-from .levels import Level, at_least, checked_splits
+from .levels import Level, at_least, chosen_splits
+from .shard import Task, clean_shard
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _Task:
-    shard: Shard
-    reading: ReadSettings
-    lines: frozenset[int]
-    wants_ids: bool
-    target: Path | None  # None where nothing is to be written
-    receipt: Path  # says that this very task is done, and holds its ids
 
 
 def clean_corpus(
@@ -49,7 +34,7 @@ def clean_corpus(
     name: str,
     folder: str | Path,
     level: Level = "text",
-    splits: Sequence[str] = ("dev", "test"),
+    splits: Sequence[str] = (),
     *,
     datasets: Sequence[str] = (),
     max_documents: int | None = None,
@@ -64,9 +49,9 @@ def clean_corpus(
     Args:
         store: The database.
         name: The corpus's name.
-        folder: Where to write the copy.
+        folder: Where to write the copy. It must be new, empty, or hold an earlier copy of this corpus.
         level: The weakest level of exposure that drops a document.
-        splits: The splits whose leaks count.
+        splits: The splits whose leaks count. By default dev and test, or train for a dataset with no other.
         datasets: The datasets whose leaks count. By default all.
         max_documents: A sentence that stands in more different documents is taken for boilerplate, and drops none.
         list_only: Write only the list.
@@ -74,31 +59,28 @@ def clean_corpus(
         workers: The cores to use. By default all.
     """
     require_at_least(1, max_documents=max_documents, workers=workers)
-    stored = stored_rows(store, name)
+    rows = stored_rows(store, name)
     leaking = [get_dataset(store, dataset) for dataset in several(datasets)] or list_datasets(store)
-    names, splits = [dataset.name for dataset in leaking], checked_splits(splits, leaking)
-    _require_whole_scan(store, name, stored, names)
-    chosen = {"corpus": name, "levels": at_least(level), "splits": splits, "datasets": names}
-    dropped = store.run("reads/leaking_lines", chosen | {"most": max_documents})
-    [short] = store.run("reads/too_short_sentences", {key: chosen[key] for key in ("corpus", "splits", "datasets")})
-    if left := short["unseen" if level == "too_short" else "sentences"]:
-        seen = left - short["unseen"]
-        advice = f" {seen:,} of them were seen: --level too_short drops those documents too." if seen else ""
-        log.warning("The corpus may still hold %s too short to tell.%s", counted(left, "sentence"), advice)
-    tasks = _tasks(located(name, stored), dropped, Path(folder), list_only, id_field)
-    due = [task for task in tasks if not task.receipt.exists() or (task.target and not task.target.exists())]
-    with (
-        progress("Cleaning", len(due), "shards") as advance,
-        closing(run_locally(_work, due, workers or cores())) as messages,
-    ):
-        for message in messages:
-            if isinstance(message, Lost):
-                raise InputError(message.task.shard.path, None, message.reason)
-            advance(message or 0)
-    ids = {task.shard.path: json.loads(task.receipt.read_text()) for task in tasks if task.wants_ids}
-    dropped = [row | {"id": ids[row["shard"]][str(row["line"])]} if row["shard"] in ids else row for row in dropped]
-    with replacing(Path(folder, DROPPED_LIST)) as file:
+    chosen = {dataset.name: chosen_splits(splits, dataset) for dataset in leaking}
+    _require_whole_scan(store, name, rows, list(chosen))
+    pairs = [f"{dataset}/{split}" for dataset, own in chosen.items() for split in own]
+    query = {"corpus": name, "levels": at_least(level), "splits": pairs, "most": max_documents}
+    dropped = store.run("reads/documents_to_clean", query)
+    _warn_of_short(store, name, chosen, level)
+
+    stored = located(name, rows)
+    output = OutputFolder(folder, f"clean corpus {name}", [one.shard.path for one in stored])
+    tasks = _tasks(stored, dropped, output, list_only, id_field)
+    if list_only:
+        _require_no_copy(output)
+    else:
+        _make_room(output, tasks)
+    _run(tasks, output, workers or cores())
+    details = {task.shard.path: output.notes[task.work] for task in tasks}
+    dropped = [row | details.get(row["shard"], {}).get(str(row["line"]), {}) for row in dropped]
+    with output.file(DROPPED_LIST).writing() as file:
         file.writelines(json.dumps(row).encode() + b"\n" for row in dropped)
+    output.finish([task.work for task in tasks])
     return dropped
 
 
@@ -121,51 +103,85 @@ def _require_whole_scan(store: Store, corpus: str, stored: list[Row], datasets: 
     warn_of_neighbours(corpus, stored)
 
 
+def _warn_of_short(store: Store, corpus: str, chosen: Mapping[str, list[str]], level: Level) -> None:
+    short = unseen = 0
+    for splits in set(map(tuple, chosen.values())):
+        datasets = [dataset for dataset, own in chosen.items() if tuple(own) == splits]
+        [row] = store.run("reads/too_short_sentences", {"corpus": corpus, "splits": splits, "datasets": datasets})
+        short, unseen = short + row["sentences"], unseen + row["unseen"]
+    if left := unseen if level == "too_short" else short:
+        seen = left - unseen
+        advice = f" {seen:,} of them were seen: --level too_short drops those documents too." if seen else ""
+        log.warning("The corpus may still hold %s too short to tell.%s", counted(left, "sentence"), advice)
+
+
+def _names(paths: Collection[str]) -> list[str]:
+    """Of shards in the copy: their paths below the folder that they all share."""
+    paths = ["/" + path.replace("://", "/", 1) for path in paths]
+    root = posixpath.commonpath(list(map(posixpath.dirname, paths)))
+    return [posixpath.relpath(path, root) for path in paths]
+
+
 def _tasks(
-    stored: list[StoredShard], dropped: list[Row], folder: Path, list_only: bool, id_field: str | None
-) -> list[_Task]:
+    stored: list[StoredShard], dropped: list[Row], output: OutputFolder, list_only: bool, id_field: str | None
+) -> list[Task]:
     lines: dict[str, set[int]] = defaultdict(set)
     for row in dropped:
         lines[row["shard"]].add(row["line"])
-    paths = [one.shard.path.replace("://", "/", 1) for one in stored]
-    root = posixpath.commonpath(["/" + posixpath.dirname(path) for path in paths])
-    targets = [folder / posixpath.relpath("/" + path, root) for path in paths]
-    sources = {Path(one.shard.path).resolve() for one in stored}
-    if not list_only and any(target.resolve() in sources for target in targets):
-        raise TagleakError(f"{folder} holds the corpus itself. Choose another folder.")
-    tasks, stale = [], []
-    for one, target in zip(stored, targets, strict=True):
-        row, shard = one.row, one.shard
+    tasks, folder = [], output.path.resolve()
+    for one, name in zip(stored, _names([one.shard.path for one in stored]), strict=True):
+        row, shard, own = one.row, one.shard, frozenset(lines[one.shard.path])
         one.require_unchanged()
+        if not list_only and any(
+            path.is_relative_to(folder) for path in (Path(shard.path), Path(shard.path).resolve())
+        ):
+            raise TagleakError(f"{output.path} holds the corpus itself. Choose another folder.")
         if row["layout"] == "tokens" and not list_only:
             advice = "Give --list-only for the documents to drop, or clean the text and tokenise it again"
             raise InputError(shard.path, None, f"is a token file, which cannot be written back. {advice}.")
-        own = frozenset(lines[shard.path])
-        wants_ids = bool(own) and id_field not in (None, one.settings.id_field)
-        is_written = not list_only and len(own) < row["documents"]  # an empty shard would look like a broken one
-        work = digest([row["shard_id"], sorted(own), wants_ids and id_field])
-        receipt = folder / ".tagleak" / f"{digest([str(target.relative_to(folder)), list_only])}" / work
-        if not receipt.exists():  # whatever an earlier run wrote here, it wrote with other settings
-            stale += [*receipt.parent.glob("*"), *([target] if not list_only and receipt.parent.exists() else [])]
-        if is_written or wants_ids:
+        new_id = id_field if own and id_field != one.settings.id_field else None
+        # A shard that lost every document would look like a broken one.
+        is_written = not list_only and (not own or len(own) < row["documents"] + row["bad_records"])
+        if new_id or not list_only:
             reading = replace(one.settings.reading, id_field=id_field)
-            tasks.append(_Task(shard, reading, own, wants_ids, target if is_written else None, receipt))
-    for path in stale:
-        path.unlink(missing_ok=True)
+            work = digest([row["shard_id"], sorted(own), new_id])
+            tasks.append(Task(work, shard, reading, own, new_id, output.file(name) if is_written else None))
     return tasks
 
 
-def _work(task: _Task, send: Callable[[Any], None], _spare_cores: Callable[[], int]) -> None:
-    try:
-        ids = {}
-        for block in documents_at(task.shard, task.reading, task.lines) if task.wants_ids else ():
-            value = field_value(block.record(block.first_line), task.reading.id_field or "")
-            ids[block.first_line] = None if value is None else str(value)
-        task.receipt.parent.mkdir(parents=True, exist_ok=True)
-        if task.target:
-            rewrite(task.shard, task.reading, task.lines, task.target)
-    except (ShardError, OSError) as error:
-        raise TagleakError(f"cannot be cleaned: {error}") from error
-    with replacing(task.receipt) as file:
-        file.write(json.dumps(ids).encode())
-    send(1)
+def _require_no_copy(output: OutputFolder) -> None:
+    """A new list would not say what an earlier copy lacks."""
+    if any(file.name != DROPPED_LIST for file in output.written()):
+        raise TagleakError(f"{output.path} holds a cleaned copy, with its own list. Choose another folder.")
+    if (file := output.file(DROPPED_LIST)).is_taken() and not file.may_be_cut_short():
+        raise file.refusal()
+    output.begin()
+
+
+def _make_room(output: OutputFolder, tasks: list[Task]) -> None:
+    """Leave only the shards that this run would write. Any other file would be trained on, with its leaks."""
+    works = {task.target.name: task.work for task in tasks if task.target}
+    stale = []
+    for name in sorted({*output.visible_names(), *works, *(file.name for file in output.written())}):
+        file = output.file(name)
+        if receipt := file.receipt():
+            stale += [name] if receipt.work != works.get(name) else []
+        elif file.is_taken() and not ((name in works or name == DROPPED_LIST) and file.may_be_cut_short()):
+            raise file.refusal()
+    output.begin()
+    output.remove_unfinished()
+    output.remove(stale)  # the list too, so that a folder with a list holds a finished copy
+
+
+def _run(tasks: list[Task], output: OutputFolder, workers: int) -> None:
+    due = [task for task in tasks if task.work not in output.notes or (task.target and not task.target.receipt())]
+    with (
+        progress("Cleaning", len(due), "shards") as advance,
+        closing(run_locally(clean_shard, due, workers)) as messages,
+    ):
+        for message in messages:
+            if isinstance(message, Lost):
+                raise InputError(message.task.shard.path, None, message.reason)
+            if message:
+                output.note(*message)
+            advance(bool(message))

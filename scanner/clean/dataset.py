@@ -15,10 +15,11 @@ from ...core.datasets.source import DatasetFile
 from ...core.db.corpora import get_corpus, warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
-from ...core.files import read_bytes, replacing
+from ...core.files import read_bytes
 from ...core.identity import hash63
+from ...core.outputs import OutputFolder
 from ...core.wording import counted, noun
-from .levels import Level, at_least, checked_splits
+from .levels import Level, at_least, chosen_splits
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def clean_dataset(
     name: str,
     folder: str | Path,
     level: Level = "text",
-    splits: Sequence[str] = ("dev", "test"),
+    splits: Sequence[str] = (),
     corpus: str | None = None,
 ) -> list[Row]:
     """Copy a dataset's files into a folder, less the sentences of those splits that are exposed at the level or worse.
@@ -43,14 +44,14 @@ def clean_dataset(
         name: The dataset's name.
         folder: Where to write the copy.
         level: The weakest level of exposure that drops a sentence.
-        splits: The splits to clean. The others are copied whole.
+        splits: The splits to clean: by default dev and test, or else train. The others are copied whole.
         corpus: The corpus in which exposure counts. By default it counts in any.
     """
     dataset = get_dataset(store, name)
     kind = noun(dataset.tasks[0])
     if corpus is not None or not store.query("FROM shards LIMIT 1"):
         get_corpus(store, corpus)
-    levels, splits = at_least(level), checked_splits(splits, [dataset])
+    levels, splits = at_least(level), chosen_splits(splits, dataset)
     rows = store.run("reads/exposed_sentences", {"dataset": name, "corpus": corpus, "splits": splits})
     exposed = {(row["split"], row["position"]) for row in rows if row["level"] in levels}
     if unchecked := {(row["split"], row["position"]) for row in rows if row["level"] == "unchecked"} - exposed:
@@ -66,26 +67,26 @@ def clean_dataset(
     targets = [Path(folder) / source.relative_to(root) for source in sources]
     if Path(folder).resolve() == root or set(map(Path.resolve, targets)) & set(map(Path.resolve, sources)):
         raise TagleakError(f"{folder} holds the dataset itself. Choose another folder.")
-    results, contents = [], []
-    for file, target in zip(files, targets, strict=True):
+    results = []
+    contents: dict[Path, bytes | None] = {path: path.read_bytes() for path in _companions(sources, root)}
+    for file, source, target in zip(files, sources, targets, strict=True):
         dropped = {
             index for index in range(file["sentences"]) if (file["split"], file["first_position"] + index) in exposed
         }
-        contents.append(_without(file, dropped))
+        contents[source] = _without(file, dropped)
         kept = file["sentences"] - len(dropped)
         results.append({"split": file["split"], "kept": kept, "dropped": len(dropped), "file": str(target)})
-    for target, content in zip(targets, contents, strict=True):
-        if content is None:
-            target.unlink(missing_ok=True)  # or a copy from an earlier run would stay
-            continue
-        with replacing(target) as output:
-            output.write(content)
-    for inner in {above for source in sources for above in source.parents if above.is_relative_to(root)}:
-        for companion in inner.iterdir():
-            if companion.is_file() and _COMPANIONS.fullmatch(companion.name):
-                with replacing(Path(folder) / companion.relative_to(root)) as output:
-                    output.write(companion.read_bytes())
+    output = OutputFolder(folder, f"clean dataset {name}", [file["path"] for file in files])
+    output.replace_with({path.relative_to(root).as_posix(): content for path, content in contents.items()})
     return results
+
+
+def _companions(sources: list[Path], root: Path) -> list[Path]:
+    """Licences, and the files without which Hugging Face's `datasets` would not load the copy."""
+    folders = {above for source in sources for above in source.parents if above.is_relative_to(root)}
+    return [
+        path for folder in folders for path in folder.iterdir() if path.is_file() and _COMPANIONS.fullmatch(path.name)
+    ]
 
 
 def _without(file: Row, dropped: set[int]) -> bytes | None:

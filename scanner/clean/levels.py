@@ -22,15 +22,16 @@ def at_least(level: Level) -> list[str]:
     return list(LEVELS[: LEVELS.index(level) + 1])
 
 
-def checked_splits(splits: Sequence[str], datasets: Sequence[Dataset]) -> list[str]:
-    """A split that is misspelt, or that a dataset lacks, would remove nothing, and look like a clean one."""
-    named = list(several(splits))
+def chosen_splits(splits: Sequence[str], dataset: Dataset) -> list[str]:
+    """The splits whose leaks count. A benchmark that was published as one `train` split is tested on that."""
+    if not (named := list(several(splits))):
+        return [split for split in ("dev", "test") if split in dataset.splits] or list(dataset.splits)
+    # A split that is misspelt, or that a dataset lacks, would remove nothing, and look like a clean one.
     if unknown := [split for split in named if split not in SPLITS]:
         raise SettingsError(f"No split {unknown[0]!r}. The splits are {', '.join(SPLITS)}.")
-    for dataset in datasets:
-        if dataset.splits.keys().isdisjoint(named):
-            log.warning(
-                "%s has no %s split, so none of its leaks are removed. To remove them, add --split %s.",
-                dataset.name, " or ".join(named), " --split ".join(dataset.splits),
-            )  # fmt: skip
+    if dataset.splits.keys().isdisjoint(named):
+        log.warning(
+            "%s has no %s split, so none of its leaks are removed. To remove them, add --split %s.",
+            dataset.name, " or ".join(named), " --split ".join(dataset.splits),
+        )  # fmt: skip
     return named

@@ -40,7 +40,8 @@ def checked(path, settings):
         assert lines_of(path, settings) == (name, texts)
     documents = [line for line, text in enumerate(texts, 1) if text is not None]
     if len(documents) > 1 and READERS[name].write:
-        rewrite(describe(str(path)), settings, documents[-1:], copy := path.with_name(f"copy-{path.name}"))
+        with open(copy := path.with_name(f"copy-{path.name}"), "wb") as output:
+            rewrite(describe(str(path)), settings, documents[-1:], output)
         kept_name, kept = lines_of(copy, settings)
         assert kept_name != name or kept == texts[: documents[-1] - 1] + texts[documents[-1] :]
     return name, texts

@@ -7,14 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from io import BufferedIOBase
 from typing import Any
 
 import pyarrow as pa
 
 from ....core.compression import READ_ERRORS
 from ....core.errors import TagleakError
-from ....core.files import replacing
 from ....core.records.fields import TEXT_FIELDS
 from ....core.wording import listed
 from ...settings import ReadSettings
@@ -117,9 +116,9 @@ def documents_at(shard: Shard, settings: ReadSettings, lines: Collection[int]) -
                 return
 
 
-def rewrite(shard: Shard, settings: ReadSettings, lines: Collection[int], target: Path) -> None:
+def rewrite(shard: Shard, settings: ReadSettings, lines: Collection[int], output: BufferedIOBase) -> None:
     """Every other record stays as it is, and the shard keeps its format and compression."""
-    with opened(shard, settings) as source, replacing(target) as output:
+    with opened(shard, settings) as source:
         if not lines:
             shutil.copyfileobj(source.file, output, 1 << 20)
         elif write := READERS[format_of(source)].write:

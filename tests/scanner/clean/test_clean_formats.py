@@ -58,7 +58,7 @@ def test_a_benchmark_is_cleaned_and_can_be_added_again(store, tmp_path):
     shard = write_shard(tmp_path / "a.jsonl", ["\n".join([LEAKED, *BIRDS])])
     scan(store, ScanSettings([shard], datasets=[tmp_path / "quiz"]))
     clean_dataset(store, "quiz", out := tmp_path / "out")
-    assert sorted(path.name for path in out.rglob("*.*")) == ["2.json", "data-0.arrow", "state.json"]
+    assert sorted(path.name for path in out.rglob("[!.]*.*")) == ["2.json", "data-0.arrow", "state.json"]
     splits = read_datasets([out], DatasetSettings())["out"]
     assert {name: [s.item.question for s in part.sentences] for name, part in splits.items()} == {
         "dev": [],

@@ -91,10 +91,10 @@ def test_cleaning_says_what_it_cannot_remove(cli, tmp_path, sample):
         "scan", shard, "--text-field", "text", "--dataset", write(tmp_path / "set" / "train.conllu", conllu(sample[:2]))
     )
     for kind, name in (("dataset", "set"), ("corpus", "default")):
-        said = " ".join(cli("clean", kind, name, "-o", tmp_path / kind).stderr.split())
-        assert "set has no dev or test split" in said and "add --split train" in said
+        said = " ".join(cli("clean", kind, name, "-o", tmp_path / kind, "--split", "test").stderr.split())
+        assert "set has no test split" in said and "add --split train" in said
     assert "did not search these fields or kinds of file: notes" in said and dropped(tmp_path / "corpus") == []
-    said = cli("clean", "corpus", "default", "-o", tmp_path / "corpus", "--split", "train").stderr
+    said = cli("clean", "corpus", "default", "-o", tmp_path / "corpus").stderr
     assert "has no" not in said and dropped(tmp_path / "corpus") == [(1, None)]
 
 
