@@ -74,7 +74,7 @@ def draw_demonstrations(train: Sequence[Sequence[str]], protocol: Protocol, barr
         )
     runs = [_covering(pool, k, random.Random(f"demonstrations {protocol.seed} {run}")) for run in range(protocol.runs)]
     if len(set(map(frozenset, runs))) < len(runs):
-        log.warning("Some runs drew the same demonstrations, so the standard error is too small.")
+        log.warning("Some runs drew the same demonstrations, since there are few. The standard error covers no others.")
     return runs
 
 

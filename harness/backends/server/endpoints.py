@@ -13,7 +13,7 @@ from .client import Client
 from .replies import Listing, expecting, finished_choice, read_listing, read_logprob
 
 INSTRUCTION = "Complete the last line in the same format as the others. Reply with only what follows 'Tagged:'."
-MOST_TOKEN_IDS = 256  # vLLM's limit on `logprob_token_ids`
+MOST_TOKEN_IDS = 128  # vLLM's limit on `logprob_token_ids`
 
 # A server fills in a penalty that a request leaves out: vLLM from the model's generation_config.json, llama.cpp from
 # its flags. A tagged line must repeat its sentence, so any penalty biases it. OpenAI refuses names that it lacks.
@@ -39,8 +39,12 @@ class Completions:
     selective: bool = False
 
     def listing(self, prompt: Tokens, wanted: Tokens) -> tuple[Listing, int]:
+        if self.selective and len(wanted) > MOST_TOKEN_IDS:
+            first, first_cost = self.listing(prompt, wanted[:MOST_TOKEN_IDS])
+            rest, rest_cost = self.listing(prompt, wanted[MOST_TOKEN_IDS:])
+            return first | rest, first_cost + rest_cost
         options: dict[str, Any] = {"logprobs": self.top}
-        selected = list(wanted) if self.selective and len(wanted) <= MOST_TOKEN_IDS else []
+        selected = list(wanted) if self.selective else []
         if selected:
             options = {"logprobs": 1, "logprob_token_ids": selected}
         if not self.text:

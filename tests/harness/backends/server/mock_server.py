@@ -114,6 +114,8 @@ class MockServer(ThreadingHTTPServer):
             return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
         if body.get("logprobs", 0) > self.lists > 0:
             return error(400, f"logprobs must be at most {self.lists}.")
+        if len(body.get("logprob_token_ids", ())) > 128:
+            return error(400, "logprob_token_ids must have at most 128 entries.")
         if self.kind == "openai" and "repetition_penalty" in body:
             return error(400, "Unrecognized request argument supplied: repetition_penalty")
         choice = {"index": 0, "finish_reason": "stop", "logprobs": None, "text": ""}

@@ -6,10 +6,10 @@ import pytest
 
 from tagleak.core.errors import TagleakError
 from tagleak.harness import ServerSettings
-from tagleak.harness.backends.base import PromptTooLong
+from tagleak.harness.backends.base import PromptTooLong, Request
 from tagleak.harness.backends.server.client import Client
 from tagleak.harness.backends.server.detection import connect
-from tests.harness.backends.server.mock_server import KEY, MockServer, encode, error, logprobs
+from tests.harness.backends.server.mock_server import KEY, VOCABULARY, MockServer, encode, error, logprobs
 
 CHECK_REQUESTS = 3  # a vLLM server is asked for a list, for chosen tokens and for an echo at the start
 FAULTY_REQUEST = 50  # after the first sentence, before the last
@@ -98,6 +98,16 @@ def test_a_server_that_scores_chosen_tokens_is_never_asked_for_an_echo(cli, stor
     cli(*command(server, "--top-logprobs", 2))
     assert (experiment(store)["mode"], wrong_words(store)) == ("exact", 0)
     assert all("logprob_token_ids" in request and "echo" not in request for request in server.requests[1:])
+
+
+def test_more_tokens_than_vllm_takes_at_once_are_all_scored(serve):
+    server = serve(selective=True)
+    settings = ServerSettings(server.url)
+    backend, prompt = connect(Client(settings), settings, "toy", False), tuple(encode("the dog"))
+    wanted = tuple(sorted(2 * [*range(len(VOCABULARY))]))  # the toy has only 117 tokens
+    backend.start(prompt)
+    [answers] = backend.answer([Request(0, (), {(): wanted})])
+    assert answers[()].logprobs == pytest.approx(dict(enumerate(logprobs(prompt))))
 
 
 def test_a_server_that_lists_five_tokens_at_most_is_asked_for_five(cli, store, serve):
