@@ -6,6 +6,7 @@ from typing import Any
 from ...core.errors import SettingsError
 from .client import Client
 from .index import BYTES_COUNTED, TOKENS_COUNTED, Index, Query
+from .mini import MiniIndex
 from .tokens import tokens_of
 
 HOSTED_SERVICE = "https://api.infini-gram.io/"
@@ -14,19 +15,28 @@ _OPERATOR_END = re.compile(r"(?:(?<= AND)|(?<= OR)) ")
 _PROBE = "one of the"
 
 
+def hosted_index(name: str, client: Client, tokenizer: Any | None) -> Index:
+    """One request shows the kind of server: only infini-gram mini names no tokens."""
+    probe = client.post({"index": name, "query_type": "find", "query": _PROBE}, "segment_by_shard")
+    if "token_ids" in probe:
+        return HostedIndex(name, client, probe, tokenizer)
+    if tokenizer:
+        raise SettingsError(f"{name} holds bytes. Drop --tokenizer.")
+    return MiniIndex(name, client, probe)
+
+
 class HostedIndex(Index):
-    def __init__(self, name: str, client: Client, tokenizer: Any | None) -> None:
+    def __init__(self, name: str, client: Client, probe: dict[str, Any], tokenizer: Any | None) -> None:
         self.name, self.server, self.rate = name, client.address, client.rate
         self._client = client
-        probe = self._find(_PROBE)
         self.stamp = probe["segment_by_shard"]
-        self._holds_bytes = probe.get("token_ids") == list(_PROBE.encode())
+        self._holds_bytes = probe["token_ids"] == list(_PROBE.encode())
         self.counted = BYTES_COUNTED if self._holds_bytes else TOKENS_COUNTED
         spelled = str(probe.get("tokens"))
         self._is_sentencepiece = "▁" in spelled
         # With a tokenizer of GPT-2's kind, the server puts a space before every query, even before a tab.
         self._tokenizer, self.finds_tabs = tokenizer, bool(tokenizer) or "Ġ" not in spelled
-        if tokenizer and tokens_of(tokenizer, _PROBE) != probe.get("token_ids"):
+        if tokenizer and tokens_of(tokenizer, _PROBE) != probe["token_ids"]:
             raise SettingsError(f"{name} was built with another tokenizer. Drop --tokenizer: the server has its own.")
 
     def _query(self, text: str) -> Query:

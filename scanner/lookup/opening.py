@@ -8,8 +8,9 @@ from ...core.errors import InputError
 from ..readers.tokens.vocabulary import load_tokenizer, load_vocabulary
 from .client import Client
 from .folder import FolderIndex
-from .hosted import HOSTED_SERVICE, HostedIndex
+from .hosted import HOSTED_SERVICE, hosted_index
 from .index import Index
+from .mini import MINI_SERVICE
 from .settings import LookupSettings
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ def open_index(settings: LookupSettings, sent: str) -> Index:
             folder.resolve(), load_vocabulary(str(settings.tokenizer), None) if settings.tokenizer else None
         )
     tokenizer = load_tokenizer(str(settings.tokenizer)) if settings.tokenizer else None
-    client = Client(settings.api_base or HOSTED_SERVICE, settings.rate)
+    service = MINI_SERVICE if name.startswith("v2_") else HOSTED_SERVICE
+    client = Client(settings.api_base or service, settings.rate)
     log.warning("%s sent to %s, which may keep a log. At most %g requests a second.", sent, client.address, client.rate)
-    return HostedIndex(name, client, tokenizer)
+    return hosted_index(name, client, tokenizer)

@@ -17,7 +17,7 @@ class LookupSettings:
         datasets: Names of datasets, or paths to add first. By default every added dataset.
         splits: The splits to ask for. By default all.
         corpus: The name that the results go under. By default the index's.
-        api_base: The server that hosts the index. By default infini-gram's own.
+        api_base: The server that hosts the index. By default infini-gram's own, or infini-gram mini's for `v2_…`.
         tokenizer: The tokenizer that the index was built with. A folder needs it, unless it holds bytes.
         tagsets: The tagsets whose labels are counted, as for a scan.
         labels_only: Count labels, and ask for no dataset.

@@ -13,7 +13,6 @@ from ...core.errors import InputError, needs_extra
 _URL = re.compile(r"(?i)([a-z][a-z0-9+]+)://")
 _STAMPS = ("ETag", "etag", "blob_id", "LastModified", "Last-Modified", "mtime", "updated")
 _LARGEST_READ, _SMALLEST_READ = 16 << 20, 4 << 10
-_TRIES = 12  # in a row with no byte gained
 
 
 def is_url(argument: str) -> bool:
@@ -48,8 +47,11 @@ def _filesystem(url: str) -> tuple[Any, str]:
     if scheme.startswith("http"):
         import aiohttp
 
+        from .retries import waiting_while_busy
+
         timeout = aiohttp.ClientTimeout(total=None, sock_connect=60, sock_read=120)
-        options = {"encoded": "%" in url, "client_kwargs": {"timeout": timeout, "trust_env": True}}
+        client = {"timeout": timeout, "trust_env": True, "middlewares": (waiting_while_busy,)}
+        options = {"encoded": "%" in url, "client_kwargs": client}
     elif scheme == "s3" and public(url) != url:
         raise InputError(public(url), None, "give S3 credentials in the environment, not in the URL.")
     with needs_extra("s3") if scheme == "s3" else nullcontext():
@@ -144,27 +146,30 @@ class RemoteFile(io.RawIOBase):
             file.close()
 
     def _fetch(self, offset: int) -> bytes:
+        from .retries import PATIENCE, ServerBusy, pause
+
         if self._size is not None and offset >= self._size:
             return b""
-        for attempt in range(_TRIES):
+        retry = PATIENCE
+        while True:
             try:
                 data = self._read(offset)
                 if not data and self._size is not None:
                     raise ConnectionError(f"the file ends before its size of {self._size:,} bytes")
-                self._length = min(self._length * (1 if attempt else 2), _LARGEST_READ)
+                self._length = min(self._length * (1 if retry.history else 2), _LARGEST_READ)
                 return data
             except Exception as error:  # each backend has exceptions of its own
-                reason = _reason(error, self._url)
                 self._disconnect()
-                if isinstance(error, ValueError) and "range requests" in str(error):
+                if self._has_ranges and isinstance(error, ValueError) and "range requests" in str(error):
                     self._has_ranges = False
                     continue
+                retry = retry.increment()
                 is_refusal = getattr(error, "status", 0) in (401, 403, 404)
-                if is_refusal or isinstance(error, FileNotFoundError | PermissionError) or self.closed:
-                    break
+                is_final = is_refusal or isinstance(error, ServerBusy | FileNotFoundError | PermissionError)
+                if is_final or self.closed or (seconds := pause(retry)) is None:
+                    raise OSError(f"the connection failed at byte {offset:,} ({_reason(error, self._url)})") from None
                 self._length = max(self._length // 4, _SMALLEST_READ)
-                time.sleep(0 if attempt < 4 else 0.1 * 2 ** (attempt - 4))
-        raise OSError(f"the connection failed at byte {offset:,} ({reason})")
+                time.sleep(seconds)
 
     def _read(self, offset: int) -> bytes:
         if self._has_ranges:

@@ -74,10 +74,29 @@ class Service:
         return 200, reply | {"token_ids": tokens, "tokens": pieces}
 
 
+class MiniService(Service):
+    """infini-gram mini's requests and replies, from an index of bytes."""
+
+    def answer(self, request):
+        if "query" not in request:
+            return 400, {"error": "[Flask] Missing required field: 'query'"}
+        if request["query_type"] == "find":
+            return 200, self.engine.find(self.encode(request["query"]))
+        if request.keys() != {"index", "query_type", "query", "s", "rank", "max_ctx_len"}:
+            return 500, {"error": "[Flask] Internal server error: unexpected keyword argument"}
+        whole = self.engine.get_doc_by_rank(request["s"], request["rank"], 200_000)
+        hit, around = whole["needle_offset"], request["max_ctx_len"]
+        try:
+            text = bytes(whole["token_ids"][max(hit - around, 0) : hit + len(request["query"]) + around]).decode()
+        except UnicodeDecodeError:
+            return 200, {"error": "Failed to decode document text with UTF-8."}
+        return 200, {"doc_ix": whole["doc_ix"], "metadata": whole["metadata"], "text": text, "spans": [(text, None)]}
+
+
 @contextmanager
-def index_server(folder, tokenizer=None):
+def index_server(folder, tokenizer=None, kind=Service):
     """Yields its `url`, the `times` of its requests, and `fails`, which says by a request's number whether it fails."""
-    service, draw = Service(folder, tokenizer), random.Random(0)
+    service, draw = kind(folder, tokenizer), random.Random(0)
     server = SimpleNamespace(times=[], fails=lambda number: False, faults=FAULTS)
 
     class Handler(BaseHTTPRequestHandler):
@@ -110,12 +129,12 @@ def index_server(folder, tokenizer=None):
         yield server
 
 
-def found_rows(store, corpus):
+def found_rows(store, corpus, *ignored):
     """What a lookup stored, but for the names of the corpus and the index."""
     views = ("overlap", "exposure", "found_sentences", "label_frequency", "lookups")
     return {
         view: sorted(
-            repr({key: value for key, value in row.items() if key not in ("corpus", "shard")})
+            repr({key: value for key, value in row.items() if key not in ("corpus", "shard", *ignored)})
             for row in store.query(f"FROM {view} WHERE corpus = ?", [corpus])
         )
         for view in views

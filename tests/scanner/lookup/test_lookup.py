@@ -6,8 +6,9 @@ import pytest
 
 from tagleak.core import Store, TagleakError, add_datasets
 from tagleak.scanner import LookupSettings, ScanSettings, lookup, lookup_text, scan
+from tagleak.scanner.lookup import opening
 from tests.corpora import conllu, filler, levels, write, write_shard
-from tests.scanner.lookup.indexes import FAULTS, NAME, build, build_of_tokens, found_rows, index_server
+from tests.scanner.lookup.indexes import FAULTS, NAME, MiniService, build, build_of_tokens, found_rows, index_server
 
 pytest.importorskip("infini_gram")
 
@@ -25,7 +26,8 @@ def texts(sample, long_ones):
     draw = random.Random(0)
     columns, plain, common, _ = (sample[position] for position in long_ones)
     return [
-        *(filler(draw, 400) for _ in range(60)),
+        *(filler(draw, 400) for _ in range(59)),
+        f"{'𝄞' * 200}.Zürich tram{'東' * 200}",
         f"{filler(draw, 3000)}\n\n{conllu([columns])}{filler(draw, 3000)} naïve {' '.join(plain.words)} 東京",
         *(f"{filler(draw)} {' '.join(common.words)}" for _ in range(12)),
         f"Question: {QUESTION}\nAnswer: {SOLUTION}\nA NOUN, and\nNOUN again. Cats AND dogs OR mice.",
@@ -97,6 +99,24 @@ def test_a_failing_server_gives_the_same_rows_and_is_asked_nothing_twice(folder,
         cli(*command)
         assert len(server.times) == asked + 1
     assert "secret" not in str(store.query("FROM history") + store.query("FROM indexes"))
+
+
+def test_infini_gram_mini_gives_the_same_rows(folder, done, store, cli):
+    shutil.copy(folder / "empty.duckdb", store.path)
+    with index_server(folder / "index", kind=MiniService) as server:
+        index = ("lookup", NAME, "--api-base", server.url, "--rate", 5000)
+        cli(*index, "--split", "test")
+        cut = ("start", "end", "text_hash")  # its passages end a few bytes later
+        assert found_rows(store, NAME, *cut) == found_rows(done, "index", *cut)
+        for text in ("Cats AND dogs OR mice", "Zürich tram", "ürich tra", "rich tr", "ch tram東"):
+            [found] = cli.json(*index, "--text", text)
+            assert found["count"] == 1 and text in found["contexts"][0]["context"] and "bytes" in found["counted"]
+
+
+@pytest.mark.parametrize(("name", "host"), [("v4_pile", "api.infini-gram.io"), ("v2_pile", "api.infini-gram-mini.io")])
+def test_an_index_s_name_chooses_the_service(name, host, monkeypatch):
+    monkeypatch.setattr(opening, "hosted_index", lambda name, client, tokenizer: client.address)
+    assert opening.open_index(LookupSettings(name), "Nothing is") == f"https://{host}/"
 
 
 def test_the_rate_and_retry_after_are_kept(folder):
