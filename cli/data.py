@@ -4,23 +4,17 @@ from typing import Any
 
 import click
 
-from ..core.datasets import DatasetSettings, add_datasets, fetch_dataset, remove_dataset
+from ..core.datasets import DatasetSettings, PartlyAddedError, add_datasets, fetch_dataset, remove_dataset, write_suite
 from ..core.datasets.fetching import DEFAULT_RELEASE
 from ..core.db.store import Store
 from ..core.sentences import SPLITS
 from ..core.tagsets import read_tagset
-from .options import db_option, format_option
+from .options import by_name, db_option, format_option
 from .output import print_rows, say
 
 
 def _column(value: str) -> int | str:
     return int(value) if value.lstrip("-").isdecimal() else value
-
-
-def _by_task(_ctx: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write the task, '=' and the value, as in ner=4.")
-    return dict(pair.split("=", 1) for pair in pairs)
 
 
 def _print_splits(store: Store, names: list[str] | None, output_format: str) -> None:
@@ -43,12 +37,14 @@ def command() -> None:
 @click.option("--name", help="The dataset's name.  [default: its folder's]")
 @click.option("--split", type=click.Choice(SPLITS), help="The files' split.  [default: from their names]")
 @click.option("--word-column", metavar="N", help="The words' column, from 1, or their field.")
-@click.option("--label-column", metavar="TASK=N", multiple=True, callback=_by_task, help="A task's column or field.")
+@click.option("--label-column", metavar="TASK=N", multiple=True, callback=by_name, help="A task's column or field.")
 @click.option(
-    "--label-names", metavar="TASK=FILE", multiple=True, callback=_by_task, help="Names for integer labels, one a line."
+    "--label-names", metavar="TASK=FILE", multiple=True, callback=by_name, help="Names for integer labels, one a line."
 )
 @click.option("--text-field", help="Read this field of JSON lines, Parquet or CSV as text with no labels.")
-@click.option("--question-field", metavar="FIELD", help="The field of each item's question.")
+@click.option(
+    "--question-field", metavar="FIELD", multiple=True, help="The question's field. Repeat it for a second text."
+)
 @click.option(
     "--choices-field",
     "choices_fields",
@@ -59,6 +55,11 @@ def command() -> None:
 @click.option("--answer-field", metavar="FIELD", help="The field of the key, short answer or solution.")
 @click.option("--context-field", metavar="FIELD", help="The field of a passage that the question is about.")
 @click.option("--subject-field", metavar="FIELD", help="The field of the subject, by which scores are grouped.")
+@click.option("--solution-field", metavar="FIELD", help="The field of a solution, a patch or a reference text.")
+@click.option(
+    "--ignore-field", "ignore_fields", metavar="FIELD", multiple=True, help="A field that is no part of an item."
+)
+@click.option("--key-file", type=click.Path(), help="A file with each item's answer on a line.")
 @click.option("--encoding", default="utf-8-sig", help="The files' encoding.  [default: utf-8]")
 @format_option
 @db_option
@@ -71,7 +72,7 @@ def add(
     output_format: str,
     **others: Any,
 ) -> None:
-    """Add a benchmark from a folder or from files.
+    """Add benchmarks from files, folders, URLs or a suite's TOML file.
 
     It may be a question benchmark or a tagging dataset. Its format and fields are recognised, and the options are for
     files where that fails. Scan again afterwards, to search for it.
@@ -87,7 +88,13 @@ def add(
         label_names={task: read_tagset(path) for task, path in label_names.items()},
         **others,
     )
-    _print_splits(store, [dataset.name for dataset in add_datasets(store, paths, settings)], output_format)
+    try:
+        added = add_datasets(store, paths, settings)
+    except PartlyAddedError as error:
+        if error.added:
+            _print_splits(store, [dataset.name for dataset in error.added], output_format)
+        raise
+    _print_splits(store, [dataset.name for dataset in added], output_format)
 
 
 @command.command()
@@ -106,15 +113,18 @@ def fetch(store: Store, name: str, release: str, output_format: str) -> None:
 
 
 @command.command("list")
+@click.option("--suite", type=click.Path(), metavar="FILE", help="Also write a suite's TOML file that adds them again.")
 @format_option
 @db_option
-def list_(store: Store, output_format: str) -> None:
+def list_(store: Store, suite: str | None, output_format: str) -> None:
     """List the datasets and their splits.
 
     \b
     Example:
       tagleak data list --format csv
     """
+    if suite:
+        write_suite(store, suite)
     _print_splits(store, None, output_format)
 
 

@@ -8,6 +8,7 @@ from .datasets import (
     list_datasets,
     load_sentences,
     remove_dataset,
+    write_suite,
 )
 from .db.queries import run_query
 from .db.store import Store
@@ -27,4 +28,5 @@ __all__ = [
     "load_sentences",
     "remove_dataset",
     "run_query",
+    "write_suite",
 ]

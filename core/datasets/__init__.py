@@ -1,16 +1,18 @@
 """Reading datasets, and keeping them in the database."""
 
 from ..db.datasets import Dataset, get_dataset, list_datasets, load_sentences, remove_dataset
-from .adding import add_datasets, add_sentences, resolve_dataset
+from .adding import PartlyAddedError, add_datasets, add_sentences, resolve_dataset
 from .fetching import fetch_dataset
 from .in_memory import read_files, read_records
 from .settings import DatasetSettings
 from .source import Hint
+from .suites import write_suite
 
 __all__ = [
     "Dataset",
     "DatasetSettings",
     "Hint",
+    "PartlyAddedError",
     "add_datasets",
     "add_sentences",
     "fetch_dataset",
@@ -21,4 +23,5 @@ __all__ = [
     "read_records",
     "remove_dataset",
     "resolve_dataset",
+    "write_suite",
 ]

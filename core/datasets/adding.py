@@ -7,18 +7,32 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..arguments import several
 from ..db.datasets import Dataset, changing_datasets, get_dataset, list_datasets, load_sentences
 from ..db.store import Row, Store
 from ..errors import InputError, SettingsError, TagleakError
 from ..folding import fold
 from ..identity import digest, hash63
 from ..sentences import ANSWER, SPLITS, TASKS, Item, Sentence
+from ..wording import counted
+from .places import Datasets, read_places
 from .settings import DatasetSettings
-from .splits import Split, read_datasets
+from .splits import Split
 
 _PARTS = [part.name for part in fields(Item)]
 _LATER_PARTS = ("more_texts", "other_keys")
+
+
+class PartlyAddedError(TagleakError):
+    """Some datasets could not be added. `added` has the others."""
+
+    def __init__(self, added: list[Dataset], faults: Sequence[TagleakError]) -> None:
+        lines = [f"Added {counted(len(added), 'dataset')}, but not these:", *(f"  {fault}" for fault in faults)]
+        super().__init__("\n".join(lines) if added or faults[1:] else str(faults[0]))
+        self.added = added
+
+
+class _ConflictError(TagleakError):
+    """A dataset has another split of that name already."""
 
 
 def add_datasets(store: Store, paths: Iterable[str | Path], settings: DatasetSettings | None = None) -> list[Dataset]:
@@ -26,14 +40,28 @@ def add_datasets(store: Store, paths: Iterable[str | Path], settings: DatasetSet
 
     A split that was read from the same files before is replaced, and a dataset's other splits stay. A folder of
     several configurations gives a dataset for each. A fault in any file is raised before anything is stored.
+    In a suite, a faulty benchmark does not stop the others, and the faults are raised at the end.
 
     Args:
         store: The database.
-        paths: Files or folders.
+        paths: Files, folders, URLs or suite files.
         settings: How to read files that are not in a published form.
     """
-    read = read_datasets((Path(path).absolute() for path in several(paths)), settings or DatasetSettings())
-    return _store(store, read)
+    names: list[str] = []
+    faults = []
+    for read in read_places(paths, settings):
+        if isinstance(read, TagleakError):
+            faults.append(read)
+            continue
+        try:
+            _store(store, read)
+            names += read
+        except _ConflictError as error:
+            faults.append(error)
+    added = _joined(store, names)
+    if faults:
+        raise PartlyAddedError(added, faults)
+    return added
 
 
 def add_sentences(store: Store, name: str, splits: Mapping[str, Sequence[Sentence]], origin: str) -> Dataset:
@@ -49,10 +77,11 @@ def add_sentences(store: Store, name: str, splits: Mapping[str, Sequence[Sentenc
         raise SettingsError(f"{origin}: each split needs some items, and one of the names {', '.join(SPLITS)}.")
     file = {"first_position": 0, "path": origin, "digest": "", "settings": "{}"}
     parts = {split: Split(list(s), [file | {"split": split, "sentences": len(s)}]) for split, s in splits.items()}
-    return _store(store, {name: parts})[0]
+    _store(store, {name: parts})
+    return _joined(store, [name])[0]
 
 
-def _store(store: Store, read: dict[str, dict[str, Split]]) -> list[Dataset]:
+def _store(store: Store, read: Datasets) -> None:
     # Entering the writer commits what a killed command left in the spool, so the stored splits are read after that.
     with changing_datasets(store), store.writer() as writer:
         changes = [_tables(name, _with_stored(store, name, splits)) for name, splits in read.items()]
@@ -60,8 +89,13 @@ def _store(store: Store, read: dict[str, dict[str, Split]]) -> list[Dataset]:
             if items := change.pop("items"):  # no view shows them until their dataset follows
                 writer.put("put_items", {"items": items})
             writer.put("replace_dataset", change)
-    _join(store)
-    return [get_dataset(store, name) for name in read]
+
+
+def _joined(store: Store, names: list[str]) -> list[Dataset]:
+    if names:
+        _join(store)
+    datasets = {dataset.name: dataset for dataset in list_datasets(store)}
+    return [datasets[name] for name in dict.fromkeys(names)]
 
 
 def resolve_dataset(store: Store, name_or_path: str | Path) -> Dataset:
@@ -90,7 +124,7 @@ def _with_stored(store: Store, name: str, splits: dict[str, Split]) -> dict[str,
         is_reread = split in splits and {file["path"] for file in old.files} <= paths
         old.sentences = [] if is_reread else load_sentences(store, name, split)
         if split in splits and not is_reread and old.sentences != splits[split].sentences:
-            raise TagleakError(
+            raise _ConflictError(
                 f"{name} already has another {split} split, from {old.files[0]['path']}. "
                 "Give --name, or remove that dataset first."
             )

@@ -8,12 +8,13 @@ from ..compression import plain_name
 from ..errors import InputError
 from ..files import read_text
 from ..wording import counted, storable
+from .key_files import key_file_of
 
 log = logging.getLogger(__name__)
 
 _SPLIT_NAMES = {
     "dev": "testa|dev|devel|development|val|valid|validation",
-    "test": "testb|test|testing",
+    "test": "testb|test|testing|devtest",
     "train": "train|training",
 }
 _SPLITS_BY_WORD = {word: split for split, words in _SPLIT_NAMES.items() for word in words.split("|")}
@@ -21,7 +22,7 @@ _ANY_SPLIT = "|".join(_SPLITS_BY_WORD)
 _NOT_DATA = re.compile(
     r"^(\.|readme|licen[cs]e|copying|contributing|changelog|citation|notice|dataset_(info|dict)|state\.json|__macosx"
     r"|not-to-release|cache-.*\.arrow$|example_(problem|samples|model_solutions))"
-    r"|\.(md|rst|xml|html|log|py|pl|sh|pdf|png|jpg|bib|ya?ml|zip)$|(~|_skel|-labels\.lst)$|\.duckdb",
+    r"|\.(md|rst|xml|html|log|py|pl|sh|pdf|png|jpg|bib|ya?ml|toml|zip)$|(~|_skel|-labels\.lst)$|\.duckdb",
     re.IGNORECASE,
 )
 # Authors publish the same data twice, side by side: UD as raw text, ARC as CSV, OntoNotes with a tagger's labels.
@@ -98,6 +99,8 @@ def dataset_files(path: Path, split: str | None) -> list[tuple[Path, str]]:
 def _candidates(folder: Path) -> list[Path]:
     entries = [entry for entry in sorted(folder.iterdir()) if not _NOT_DATA.search(plain_name(entry.name))]
     files = [entry for entry in entries if entry.is_file()]
+    keys = set(map(key_file_of, files))
+    files = [file for file in files if file not in keys]
     folders = [entry for entry in entries if entry.is_dir() and not entry.is_symlink()]
     if folder / "all" in folders[:-1] + folders[1:]:  # as in Hugging Face's MMLU, where it repeats every subject
         log.info("%s: only the folder 'all' is read, and not the %d beside it.", folder, len(folders) - 1)

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..arguments import several
-from ..errors import SettingsError
+from ..errors import SettingsError, TagleakError
 from ..sentences import Sentence
+from .places import read_places
 from .reading import read_source
 from .settings import DatasetSettings
 from .source import Hint, Records, Source
-from .splits import read_datasets
 
 
 def read_files(
@@ -22,8 +21,15 @@ def read_files(
         paths: Files, folders, URLs or suite files.
         settings: How to read files that are not in a published form.
     """
-    read = read_datasets((Path(path).absolute() for path in several(paths)), settings or DatasetSettings())
-    return {name: {split: part.sentences for split, part in splits.items()} for name, splits in read.items()}
+    datasets: dict[str, dict[str, list[Sentence]]] = {}
+    for read in read_places(paths, settings):
+        if isinstance(read, TagleakError):
+            raise read
+        for name, splits in read.items():
+            for split, part in splits.items():
+                if datasets.setdefault(name, {}).setdefault(split, part.sentences) != part.sentences:
+                    raise TagleakError(f"Two datasets are named {name}, and each has a {split} split. Rename one.")
+    return datasets
 
 
 def read_records(

@@ -8,6 +8,7 @@ from ..errors import InputError
 from .containers.arrow_files import arrow_records, parquet_records
 from .containers.csv_files import csv_records
 from .containers.json_files import json_records
+from .containers.text_lines import line_records
 from .questions.items import read_items
 from .settings import DatasetSettings
 from .source import DatasetFile, Records, Source
@@ -24,6 +25,7 @@ CONTAINERS: tuple[Callable[[Source], Records | None], ...] = (
     arrow_records,
     json_records,
     csv_records,
+    line_records,
 )
 FORMATS: tuple[Callable[[Source], DatasetFile | None], ...] = (
     read_text_field,

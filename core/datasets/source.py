@@ -40,6 +40,11 @@ class Records:
     features: dict[str, Any] = field(default_factory=dict)  # as Hugging Face describes the fields
     without: Callable[[set[int]], bytes | None] | None = None  # the file less some rows, or None if no file is left
     hints: Sequence[Hint] = ()  # one for each row, or none
+    lines: Sequence[int] = ()  # for messages: each row's line, where several rows were nested in one
+    is_text: bool = False  # whether every value is a cell of a text table
+
+    def line_of(self, row: int) -> int:
+        return self.lines[row] if self.lines else self.extents[row].start + 1
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,15 @@ class DatasetFile:
 
 def is_strings(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def class_names(feature: Any) -> tuple[str, ...] | None:
+    """The names of a field's integers, from Hugging Face's description of it."""
+    if isinstance(feature, list) and feature:
+        return class_names(feature[0])
+    if not isinstance(feature, dict):
+        return None
+    return tuple(feature["names"]) if is_strings(feature.get("names")) else class_names(feature.get("feature"))
 
 
 def id_of(record: Record, names: tuple[str, ...] = ("sent_id", "id", "idx")) -> str | None:

@@ -4,12 +4,12 @@ import json
 import logging
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ..db.store import Row
-from ..errors import InputError
+from ..errors import InputError, SettingsError
 from ..files import read_bytes
 from ..identity import digest, hash63
 from ..sentences import SPLITS, Sentence
@@ -35,18 +35,26 @@ class _File:
     read: DatasetFile
 
 
-def read_datasets(paths: Iterable[Path], settings: DatasetSettings) -> dict[str, dict[str, Split]]:
-    """Each dataset's splits, by its name."""
+def read_datasets(
+    paths: Iterable[Path], settings: DatasetSettings, only: Collection[str] = ()
+) -> dict[str, dict[str, Split]]:
+    """Each dataset's splits, by its name. With `only`, the files of other splits are not read."""
     datasets: dict[str, dict[Path, _File]] = defaultdict(dict)
     for root in paths:
         files = {}
         for path, split in dataset_files(root, settings.split):
+            if only and split not in only:
+                continue
             content = read_bytes(path)
             files[path] = _File(split, f"{hash63(content):016x}", read_file(content, path, settings))
+        if not files:
+            raise InputError(root, None, f"has no file of the splits {', '.join(only)}.")
         if not any(file.read.sentences for file in files.values()):
             raise InputError(root, None, "has no sentences or items.")
         for name, named in _by_dataset(root, files, settings.name).items():
             datasets[name] |= named
+    if settings.key_file and sum(map(len, datasets.values())) > 1:
+        raise SettingsError("A file of keys belongs to one file of items. Name only that one.")
     for name, files in datasets.items():
         if first := next((file.read for file in files.values() if file.read.fields), None):
             log.info("%s", described(name, first))

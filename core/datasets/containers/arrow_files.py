@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from ...errors import InputError
 from ...nested import field_value
 from ..source import Records, Source
 from .json_files import features_beside
+from .nesting import Node, is_nested, unnested
 
 
 def parquet_records(source: Source) -> Records | None:
@@ -39,12 +41,20 @@ def _records(source: Source, kind: str, read: Callable[[Any], pa.Table], writer:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(source.path, None, f"not a readable {kind} file: {error}") from error
 
-    def without(dropped: set[int]) -> bytes:
+    def written(rest: pa.Table) -> bytes:
         with writer(output := io.BytesIO(), table.schema) as file:
-            file.write_table(table.filter([row not in dropped for row in range(len(table))]))
+            file.write_table(rest)
         return output.getvalue()
+
+    def without(dropped: set[int]) -> bytes:
+        return written(table.filter([row not in dropped for row in range(len(table))]))
+
+    def holding(kept: list[Node | None]) -> bytes:
+        return written(pa.Table.from_pylist([row for row in kept if row], table.schema))
 
     features = field_value(described, "info.features")
     if not (features and isinstance(features, dict)):
         features = features_beside(source.path)
+    if is_nested(rows):
+        return replace(unnested(rows, range(1, len(rows) + 1), holding), features=features)
     return Records(rows, [range(index, index + 1) for index in range(len(rows))], features, without)

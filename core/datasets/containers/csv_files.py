@@ -1,100 +1,117 @@
 """Tables whose cells are parted by commas, tabs, semicolons or bars."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import dropwhile, islice
+from string import ascii_uppercase
 
-from ...compression import plain_name
 from ...errors import InputError
-from ..questions.fields import is_lettered_row, names_an_item
+from ...tables import TableError, named_separator, separator_of, table_rows
+from ..names import is_named, names_an_item
+from ..prose import are_prose, is_prose
 from ..source import Records, Source
 
-_DELIMITERS = ",\t;|"
-_Start = tuple[int, str, list[str]]  # the first line of data, the delimiter, and the fields
+_Row = tuple[range, list[str]]  # its lines and its cells
+_Start = tuple[int, list[str]]  # the first line of data, and the fields
 
 
 def csv_records(source: Source) -> Records | None:
-    """The rows under the first line that names the wanted fields. With no header, the fields are 1, 2 and so on."""
-    csv.field_size_limit(1 << 30)
+    """The rows under the line that names the fields. With no header, the fields are 1, 2 and so on."""
     lines, settings = source.lines, source.settings
-    wanted = settings.text_field or settings.question_field
     if settings.names_columns:
         return None
-    if start := _under_header(source, wanted) or _with_no_header(lines, wanted):
-        return _rows(source, *start)
-    if wanted:
-        first = next((line for line in lines if line.strip()), "")
-        raise InputError(source.path, None, f"no header with the field {wanted!r}. The first line is {first[:120]!r}.")
-    return None
+    separator = separator_of(source.path.name, "\n".join(lines[:500]) + "\n")
+    head: list[_Row] = []
+    with suppress(TableError):
+        head += islice(_filled_rows(lines[:500], 0, separator), 70)
+    wanted = settings.text_field or next(iter(settings.question_fields), None)
+    start = _given_start(source, head, wanted) if wanted else _found_start(source, head, separator)
+    return _records(source, separator, *start) if start else None
 
 
-def _under_header(source: Source, wanted: str | None) -> _Start | None:
-    is_named_csv = plain_name(source.path.name).lower().endswith(".csv")
-    for index, line in enumerate(source.lines[:50]):
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            header = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
-            if wanted and not wanted.isdecimal():
-                header = [wanted if cell.casefold() == wanted.strip().casefold() else cell for cell in header]
-                if header.count(wanted) > 1:
-                    raise InputError(source.path, index + 1, f"the header has {wanted!r} twice. Rename one.")
-                if wanted in header:
-                    return index + 1, delimiter, header
-            elif wanted in header and source.settings.text_field:
-                return index + 1, delimiter, header
-            elif wanted or line.startswith("# text"):  # a sentence of a treebank may hold any words
-                continue
-            elif names_an_item(header, alone=is_named_csv and not index and "\t" not in line):
-                if twice := [name for name in header if name and header.count(name) > 1]:
-                    raise InputError(source.path, index + 1, f"the header has {twice[0]!r} twice. Rename one.")
-                return index + 1, delimiter, header
-    return None
+def is_lettered_row(cells: Sequence[str]) -> bool:
+    """Whether cells are a question, some choices, and the letter of one of them."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    is_asked = len(filled) > 3 and (" " in filled[0] or is_prose(filled[0]))
+    return is_asked and filled[-1].upper() in list(ascii_uppercase[: len(filled) - 2])
 
 
-def _with_no_header(lines: Sequence[str], wanted: str | None) -> _Start | None:
-    """A table whose columns were given by number, or one like MMLU's: a question, its choices and a letter."""
-    if wanted and not wanted.isdecimal():
+def _given_start(source: Source, head: list[_Row], wanted: str) -> _Start:
+    for extent, cells in head if source.settings.text_field or not wanted.isdecimal() else ():
+        header = [wanted if cell.casefold() == wanted.strip().casefold() else cell for cell in cells]
+        if wanted in header:
+            return extent.stop, _checked(source, extent, header, [wanted])
+    if wanted.isdecimal() and head:
+        return _numbered(_past_title(head) or head)
+    first = next((line for line in source.lines if line.strip()), "")
+    raise InputError(source.path, None, f"no header with the field {wanted!r}. The first line is {first[:120]!r}.")
+
+
+def _found_start(source: Source, head: list[_Row], separator: str) -> _Start | None:
+    """Tagging data have columns too, so a table needs a question's header, or running text in its cells."""
+    is_named_so = named_separator(source.path.name) is not None
+    wide = _past_title(head)
+    are_lettered = 2 * sum(is_lettered_row(cells) for _, cells in wide[:20]) > len(wide[:20])
+    if are_lettered and is_lettered_row(wide[0][1]) and not names_an_item(wide[0][1]):
+        return _numbered(wide)
+    for number, (extent, cells) in enumerate(head[:50]):
+        if cells[0].startswith("# text"):  # a sentence of a treebank may hold any words
+            continue
+        is_header = any(is_named(cell, "question") for cell in cells) and (len(cells) > 1 or not wide or not number)
+        is_alone = is_named_so and not number and separator != "\t"
+        if names_an_item(cells) or (is_header and (is_alone or _have_prose(head[number + 1 :], len(cells)))):
+            return extent.stop, _checked(source, extent, cells, cells)
+    if not (are_lettered or (wide and (is_named_so or separator == "\t") and _have_prose(wide, len(wide[0][1])))):
         return None
-    for delimiter in sorted(_DELIMITERS, key="".join(lines[:20]).count, reverse=True):
-        rows: list[tuple[range, list[str]]] = []
-        with suppress(csv.Error):
-            filled = _filled_rows(lines[:500], 0, delimiter, csv.QUOTE_MINIMAL)
-            rows += islice(dropwhile(lambda row: not "".join(row[1][1:]).strip(), filled), 20)  # past a title
-        if rows and (wanted or 2 * sum(is_lettered_row(cells) for _, cells in rows) > len(rows)):
-            width = max(n for _, cells in rows for n, cell in enumerate(cells, 1) if cell.strip())
-            return rows[0][0].start, delimiter, [str(number + 1) for number in range(width)]
-    return None
+    extent, cells = wide[0]
+    is_data = any(map(is_prose, cells)) or (are_lettered and len(cells[-1]) == 1)
+    return _numbered(wide) if is_data else (extent.stop, _checked(source, extent, cells, cells))
 
 
-def _filled_rows(lines: Sequence[str], start: int, delimiter: str, quoting: int) -> Iterator[tuple[range, list[str]]]:
-    text = (line + "\n" for line in lines[start:])
-    reader = csv.reader(text, delimiter=delimiter, quoting=quoting, strict=True)  # type: ignore[arg-type]
-    first = start
+def _past_title(head: list[_Row]) -> list[_Row]:
+    return list(dropwhile(lambda row: not "".join(row[1][1:]), head))
+
+
+def _have_prose(rows: list[_Row], width: int) -> bool:
+    """Whether most rows have this width, and running text."""
+    return are_prose([max(cells, key=len) if len(cells) == width else "" for _, cells in rows])
+
+
+def _numbered(rows: list[_Row]) -> _Start:
+    width = max(number for _, cells in rows[:20] for number, cell in enumerate(cells, 1) if cell)
+    return rows[0][0].start, [str(number + 1) for number in range(width)]
+
+
+def _checked(source: Source, extent: range, header: list[str], needed: list[str]) -> list[str]:
+    if twice := [name for name in needed if name and header.count(name) > 1]:
+        raise InputError(source.path, extent.start + 1, f"the header has {twice[0]!r} twice. Rename one.")
+    return header
+
+
+def _filled_rows(lines: Sequence[str], start: int, separator: str) -> Iterator[_Row]:
     try:
-        for cells in reader:
-            extent, first = range(first, start + reader.line_num), start + reader.line_num
+        for cells, text in table_rows((line + "\n" for line in lines[start:]), separator):
+            extent = range(start, start := start + text.count("\n"))
             if "".join(cells).strip():
-                yield extent, cells
-    except csv.Error as error:
-        raise csv.Error(first + 1, error) from error
+                yield extent, [cell.strip() for cell in cells]
+    except TableError:
+        if separator != "\t" or start != len(lines) - 1:
+            raise TableError(start + 1, is_too_large=False) from None
+        yield range(start, start + 1), lines[start].split("\t")  # the last text starts with a quotation mark
 
 
-def _rows(source: Source, start: int, delimiter: str, header: list[str]) -> Records:
-    lines, path = source.lines, source.path
-    named = max(number for number, name in enumerate(header, 1) if name)
-    # Tab-separated files seldom quote, and a sentence may well start with a quotation mark.
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if delimiter == "\t" else (csv.QUOTE_MINIMAL,):
-        result = Records([], [])
-        try:
-            for extent, cells in _filled_rows(lines, start, delimiter, quoting):
-                if "".join(cells[len(header) :]).strip():
-                    raise InputError(path, extent.start + 1, f"more cells than the header has. Quote a {delimiter!r}.")
-                if len(cells) < named and not source.settings.text_field:  # or a key could pass for a choice
-                    problem = f"{len(cells)} cell(s), where the table has {named}. Fill the row up, or remove it."
-                    raise InputError(path, extent.start + 1, problem)
-                result.rows.append(dict(zip(header, map(str.strip, cells), strict=False)))
-                result.extents.append(extent)
-            return result
-        except csv.Error as error:
-            fault = InputError(path, error.args[0], f"broken quoting ({error.args[1]}).")
-    raise fault
+def _records(source: Source, separator: str, start: int, header: list[str]) -> Records:
+    path, result = source.path, Records([], [], is_text=True)
+    needed = max(number for number, name in enumerate(header, 1) if name)
+    try:
+        for extent, cells in _filled_rows(source.lines, start, separator):
+            if "".join(cells[len(header) :]):
+                raise InputError(path, extent.start + 1, f"more cells than the header has. Quote a {separator!r}.")
+            if len(cells) < needed and not source.settings.text_field:  # or a key could pass for a choice
+                problem = f"{len(cells)} cell(s), where the table has {needed}. Fill the row up, or remove it."
+                raise InputError(path, extent.start + 1, problem)
+            result.rows.append(dict(zip(header, cells, strict=False)))
+            result.extents.append(extent)
+    except TableError as error:
+        raise InputError(path, error.line, "broken quoting. Close the quote, and double any inside it.") from error
+    return result

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,7 @@ from ...compression import plain_name
 from ...errors import InputError
 from ...files import read_text
 from ..source import Records, Source
-
-# The fields under which an object lists records, as in BBH and SQuAD.
-_LISTS = ("examples", "data", "paragraphs", "qas", "questions", "items", "instances")
-_MAX_DEPTH = 8
+from .nesting import Node, has_records, is_nested, leaves, pruned, unnested
 
 
 def json_records(source: Source) -> Records | None:
@@ -33,11 +30,10 @@ def json_records(source: Source) -> Records | None:
     if not is_lines:
         return None
     with suppress(InputError):
-        if isinstance(document := parse_json("\n".join(lines), path), dict) and (_listed(document) or len(filled) > 1):
+        document = parse_json("\n".join(lines), path)
+        if isinstance(document, dict) and (has_records(document) or len(filled) > 1):
             return _document_records(document, source)
-    numbered = {index: parse_json(line, path, index + 1) for index, line in enumerate(lines) if line.strip()}
-    rows = [_record(row, path, index) for index, row in numbered.items()]
-    return Records(rows, [range(index, index + 1) for index in numbered], features_beside(path))
+    return _line_records(source)
 
 
 def parse_json(text: str, path: Path, line: int = 1) -> Any:
@@ -64,35 +60,33 @@ def _record(row: Any, path: Path, index: int) -> dict[str, Any]:
     return row
 
 
-def _listed(node: dict[str, Any]) -> str | None:
-    """The field that lists an object's records."""
-    lists = (name for name in _LISTS if isinstance(node.get(name), list))
-    return next((name for name in lists if all(isinstance(child, dict) for child in node[name])), None)
+def _line_records(source: Source) -> Records:
+    lines = {
+        n: _record(parse_json(line, source.path, n + 1), source.path, n)
+        for n, line in enumerate(source.lines)
+        if line.strip()
+    }
+    features = features_beside(source.path)
+    if not is_nested(list(lines.values())):
+        return Records(list(lines.values()), [range(index, index + 1) for index in lines], features)
 
+    def written(kept: list[Node | None]) -> bytes:
+        texts = source.raw_lines()
+        for (index, old), new in zip(lines.items(), kept, strict=True):
+            if new != old:
+                texts[index] = json.dumps(new) + texts[index][len(texts[index].rstrip("\r\n")) :] if new else ""
+        return source.encoded("".join(texts))
 
-def _leaves(
-    node: dict[str, Any], around: dict[str, Any], siblings: list[Any], depth: int = 0
-) -> Iterator[tuple[dict[str, Any], dict[str, Any], list[Any]]]:
-    """Each record as it is read, the object that it is in the document, and the list that holds that."""
-    if depth < _MAX_DEPTH and (name := _listed(node)):
-        around = around | {key: node[key] for key in ("context", "passage", "subject") if key in node}
-        for child in node[name]:
-            yield from _leaves(child, around, node[name], depth + 1)
-    else:
-        yield around | node, node, siblings
+    return replace(unnested(list(lines.values()), [index + 1 for index in lines], written), features=features)
 
 
 def _document_records(document: Any, source: Source) -> Records:
-    if isinstance(document, list):
-        leaves = [(_record(row, source.path, index), row, document) for index, row in enumerate(document)]
-    else:
-        leaves = list(_leaves(document, {}, []))
+    for index, row in enumerate(document if isinstance(document, list) else ()):
+        _record(row, source.path, index)
+    rows = list(leaves(document, depth=0))
 
-    def without(rows: set[int]) -> bytes | None:
-        gone = {id(leaves[row][1]) for row in rows}
-        for siblings in {id(leaves[row][2]): leaves[row][2] for row in rows}.values():
-            siblings[:] = [node for node in siblings if id(node) not in gone]
-        return None if id(document) in gone else source.encoded(json.dumps(document))
+    def without(dropped: set[int]) -> bytes | None:
+        rest = pruned(document, (row not in dropped for row in range(len(rows))), depth=0)
+        return None if rest is None else source.encoded(json.dumps(rest))
 
-    extents = [range(index, index + 1) for index in range(len(leaves))]
-    return Records([leaf[0] for leaf in leaves], extents, features_beside(source.path), without)
+    return Records(rows, [range(index, index + 1) for index in range(len(rows))], features_beside(source.path), without)

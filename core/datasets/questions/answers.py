@@ -2,25 +2,49 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from .choices import text_of
+from ...sentences import Item
+from ..names import named, plain
+from ..source import is_strings
+from .texts import text_of
 
 _LONGEST_SHORT_ANSWER = 200  # characters
 _YES_OR_NO = {"true": ("true", "yes"), "false": ("false", "no")}
+_PATCH_STARTS = ("diff --git", "--- ")
+_MAX_DEPTH = 8
 
 
-def listed_answers(value: Any) -> list[str]:
-    """The texts in a field: one, a list, or SQuAD's `text` of each."""
-    values = value if isinstance(value, list) else [value]
-    values = [v["text"] if isinstance(v, Mapping) and "text" in v else v for v in values]
-    texts = [text_of(v) for listed in values for v in (listed if isinstance(listed, list) else [listed])]
-    return [text for text in texts if text.strip()]
+def with_answers(item: Item, value: Any, aliases: Any = None) -> Item:
+    """An item with the answers in a field. A long one is its solution, and may end in a short one."""
+    answers = list(_YES_OR_NO[text_of(value)]) if isinstance(value, bool) else listed_answers(value)
+    solution = item.solution
+    if not solution and isinstance(value, str) and answers and not aliases and is_solution(value):
+        solution = answers.pop()
+    elif not solution and item.more_texts:  # a reference for each turn
+        solution = "\n\n".join(filter(is_solution, answers)) or None
+        answers = [answer for answer in answers if not is_solution(answer)]
+    if solution and not answers and not item.tests and not solution.startswith(_PATCH_STARTS):
+        answers = listed_answers(final_answer(solution))
+    answers += listed_answers(aliases.split(";") if isinstance(aliases, str) else aliases)
+    return replace(item, solution=solution, short_answers=tuple(dict.fromkeys(map(str.strip, answers))))
 
 
-def yes_or_no(value: Any) -> tuple[str, ...]:
-    """Both ways to write a truth value, or nothing for another value."""
-    return _YES_OR_NO.get(text_of(value), ()) if isinstance(value, bool) else ()
+def listed_answers(value: Any, depth: int = 0) -> list[str]:
+    """The texts in a field: one, a list, or those inside an object, as in SQuAD, TriviaQA and DROP."""
+    if isinstance(value, list) and depth < _MAX_DEPTH:
+        return [text for inner in value for text in listed_answers(inner, depth + 1)]
+    if isinstance(value, Mapping) and depth < _MAX_DEPTH and (names := named(value, "inner_answer")):
+        return listed_answers([_whole(name, value[name]) for name in names], depth + 1)
+    return [text] if (text := text_of(value)).strip() and value == value else []  # pandas writes NaN for nothing
+
+
+def _whole(name: str, value: Any) -> Any:
+    """A date comes in pieces, and several spans are one answer together."""
+    if isinstance(value, Mapping) and plain(name) == "date":
+        return " ".join(filter(None, (text_of(value.get(piece)) for piece in ("day", "month", "year"))))
+    return [", ".join(value), *value] if plain(name) == "spans" and is_strings(value) else value
 
 
 def is_solution(answer: str) -> bool:
@@ -47,4 +71,4 @@ def listed_tests(value: Any) -> tuple[str, ...]:
     """A list of statements, or the lines of a test program that assert something."""
     if isinstance(value, str):
         return tuple(line.strip() for line in text_of(value).split("\n") if line.lstrip().startswith("assert "))
-    return tuple(listed_answers(value))
+    return tuple(listed_answers(value)) if is_strings(value) else ()

@@ -1,15 +1,14 @@
 """An item's choices, and the ways in which a key names the right one."""
 
-import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from ...wording import storable
-from .fields import ItemError
+from ..names import named
+from .columns import ItemError
+from .texts import text_of, unpacked
 
 _MARK = re.compile(r"\s*\(?([A-Z])[).:]\s*")
 _OPTIONS = re.compile(r"\s(?:Options|Choices|Answer Choices):[ \t]*\r?\n", re.IGNORECASE)
@@ -23,11 +22,13 @@ class Choices:
     flags: tuple[Any, ...] = ()  # true for each right one, where the choices carry that themselves
 
 
-def text_of(value: Any) -> str:
-    """A cell as text."""
-    if isinstance(value, list | Mapping | bytes):
-        raise ItemError(f"{str(value)[:40]!r} is not a text or a number. Name the field inside it, as in outer.inner.")
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else storable(str(value))
+Notation = Callable[[Any, Choices], tuple[int, ...]]  # gives the indices of the choices that a key names
+
+
+def has_flags(value: Any) -> bool:
+    """Whether a value lists choices that each say if they are right."""
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, Mapping) and "text" in first and any(first.get(name) in (0, 1) for name in _FLAGS)
 
 
 def _are_flags(values: Any) -> bool:
@@ -42,12 +43,15 @@ def read_choices(values: Sequence[Any]) -> Choices:
             texts.pop()
         return Choices(tuple(texts))
     [value] = values
-    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):  # a list in a cell of a CSV file
-        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            parsed = ast.literal_eval(value.strip())
-            value = parsed if len(parsed) > 1 else value
+    if isinstance(parsed := unpacked(value), list | Mapping) and len(parsed) > 1:  # a list in a cell of a CSV file
+        value = parsed
+    elif isinstance(value, str) and (lettered := _lettered(value)):
+        value = lettered
     if isinstance(value, list) and value and all(isinstance(choice, Mapping) for choice in value):
-        value = {name: [choice.get(name) for choice in value] for name in ("text", *_FLAGS) if name in value[0]}
+        if not (inner := named(value[0], "inner_text")):
+            raise ItemError(f"no text in the choice {str(value[0])[:40]!r}. Give --choices-field as outer.inner.")
+        names = {"text": inner[0]} | {name: name for name in _FLAGS if name in value[0]}
+        value = {part: [choice.get(name) for choice in value] for part, name in names.items()}
     if isinstance(value, Mapping) and value:
         return _from_mapping(value)
     if isinstance(value, list):
@@ -55,6 +59,13 @@ def read_choices(values: Sequence[Any]) -> Choices:
     if value not in (None, ""):
         raise ItemError(f"{str(value)[:40]!r} is not a list of choices. Give --choices-field once for each choice.")
     return Choices()
+
+
+def _lettered(text: str) -> list[str]:
+    """Choices in one text, as in "a ) 38 , b ) 27" or on lines that start with A. and B."""
+    before, *parts = re.split(r"(?:^|\n|\s,)\s*\(?([A-Ja-j]) ?[).:]\s", text)
+    is_run = len(parts) > 2 and ascii_uppercase.startswith("".join(parts[::2]).upper())
+    return [part.strip() for part in parts[1::2]] if is_run and not before.strip() else []
 
 
 def _from_mapping(value: Mapping[str, Any]) -> Choices:
@@ -101,33 +112,55 @@ def _place(answer: Any, names: Sequence[str]) -> int | None:
     return plain.index(wanted) if wanted in plain else None
 
 
-def _numbered(first: int) -> Callable[[Any, Choices], int | None]:
+def _number(first: int) -> Callable[[Any, Choices], int | None]:
     def index(answer: Any, choices: Choices) -> int | None:
-        return _place(str(answer).removesuffix(".0"), [str(first + n) for n in range(len(choices.texts))])
+        digits = str(answer).strip().removesuffix(".0")
+        is_number = digits.isascii() and digits.isdecimal() and len(digits) < 5
+        return int(digits) - first if is_number and 0 <= int(digits) - first < len(choices.texts) else None
 
     return index
 
 
-def _flagged(answer: Any, choices: Choices) -> int | None:
-    return answer.index(1) if _are_flags(answer) and len(answer) == len(choices.texts) and sum(answer) == 1 else None
+def _letter(answer: Any, choices: Choices) -> int | None:
+    letter = str(answer).strip("(). \t\n").upper()
+    index = ascii_uppercase.find(letter, 0, len(choices.texts))
+    return index if len(letter) == 1 and index >= 0 else None
 
 
-# Each gives the index of the choice that an answer names, or None.
-NOTATIONS: dict[str, Callable[[Any, Choices], int | None]] = {
-    "label": lambda answer, choices: _place(answer, choices.labels),
-    "letter": lambda answer, choices: _place(str(answer).strip("(). "), ascii_uppercase[: len(choices.texts)]),
-    "text": lambda answer, choices: _place(answer, choices.texts),
-    "index from 0": _numbered(0),
-    "index from 1": _numbered(1),
+def _one_or_more(index: Callable[[Any, Choices], int | None], apart: str | None = None) -> Notation:
+    """A notation in which a key is one value, a list of values, or a text that is cut at `apart`."""
+
+    def indices(answer: Any, choices: Choices) -> tuple[int, ...]:
+        if not isinstance(answer, list) and (one := index(answer, choices)) is not None:
+            return (one,)
+        parts = re.split(apart, answer.strip("[] ")) if apart and isinstance(answer, str) else answer
+        found = [index(part, choices) for part in parts] if isinstance(parts, list) else [None]
+        keys = tuple(sorted({key for key in found if key is not None}))
+        return keys if len(keys) == len(found) else ()
+
+    return indices
+
+
+def _flagged(answer: Any, choices: Choices) -> tuple[int, ...]:
+    fits = _are_flags(answer) and len(answer) == len(choices.texts)
+    return tuple(index for index, flag in enumerate(answer) if flag) if fits else ()
+
+
+NOTATIONS: dict[str, Notation] = {
+    "label": _one_or_more(lambda answer, choices: _place(answer, choices.labels)),
+    "letter": _one_or_more(_letter, r"\s*[,; ]\s*|(?<=[A-Z])(?=[A-Z])"),
+    "text": _one_or_more(lambda answer, choices: _place(answer, choices.texts)),
     "flag": _flagged,
+    "index from 0": _one_or_more(_number(0), ", ?"),
+    "index from 1": _one_or_more(_number(1), ", ?"),
 }
 
 
 def notations_of(keys: Sequence[tuple[Any, Choices]], counts_from_one: bool) -> list[str]:
     """The notations that a file's keys are in, likeliest first. One key alone could often be read in several."""
-    fits = {name: sum(read(*key) is not None for key in keys) for name, read in NOTATIONS.items()}
+    fits = {name: sum(bool(read(*key)) for key in keys) for name, read in NOTATIONS.items()}
     zero, one = "index from 0", "index from 1"
     index = one if (fits[one], counts_from_one) > (fits[zero], False) else zero
     are_numbers = all(isinstance(answer, int) for answer, _ in keys)
-    order = ["label", index, "text"] if are_numbers else ["label", "letter", "text", index, "flag"]
+    order = ["label", index, "text"] if are_numbers else ["label", "letter", "flag", "text", index]
     return sorted((name for name in order if fits[name]), key=lambda name: -fits[name])

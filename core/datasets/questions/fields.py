@@ -1,150 +1,233 @@
 """Which fields of a record hold the parts of an item."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
-from string import ascii_uppercase
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from pathlib import Path
+from typing import Any
 
 from ...nested import field_value
+from ..containers.csv_files import is_lettered_row
+from ..containers.nesting import OUTER
+from ..names import best_named, choice_fields, is_named, known, named, plain, rank
 from ..settings import DatasetSettings
-from ..source import Record
-
-
-class ItemError(ValueError):
-    """Why a record is no item. The caller knows its file and line."""
+from .choices import has_flags
+from .columns import Columns, ItemError
 
 
 @dataclass(frozen=True)
 class Fields:
-    """A field's name for each part of an item."""
+    """The fields of each part of an item."""
 
-    question: str | None = None
+    question: tuple[str, ...] = ()  # which are joined
+    more_texts: tuple[str, ...] = ()
     context: str | None = None
     choices: tuple[str, ...] = ()  # one field with all of them, or a field for each
+    wrong: tuple[str, ...] = ()  # the choices other than the answer
     answer: str | None = None
-    other_answers: str | None = None  # which are right too, as a list or between semicolons
+    aliases: str | None = None  # answers that are right too, as a list or between semicolons
     solution: str | None = None
     tests: str | None = None
     subject: str | None = None
+    unread: tuple[str, ...] = ()  # known to be no part
+
+    def parts(self) -> dict[str, tuple[str, ...]]:
+        return {part: (names,) if isinstance(names, str) else names for part, names in vars(self).items() if names}
+
+    def taken(self) -> set[str]:
+        """The fields that are settled. Where an inner field is, the one around it is too."""
+        return {one for names in self.parts().values() for name in names for one in (name, name.partition(".")[0])}
 
     def __str__(self) -> str:
-        parts = {part: (names,) if isinstance(names, str) else names for part, names in asdict(self).items() if names}
-        return "; ".join(f"{part.replace('_', ' ')}: {', '.join(names)}" for part, names in parts.items())
+        parts = self.parts().items()
+        return "; ".join(f"{part.replace('_', ' ')}: {', '.join(names)}" for part, names in parts if part != "unread")
 
 
-# The benchmarks whose fields would be ambiguous or unknown by their names alone. Names are compared by `_plain`.
-_PUBLISHED = (
-    Fields("prompt", solution="canonicalsolution", tests="test"),  # HumanEval
-    Fields("text", solution="code", tests="testlist"),  # MBPP
-    Fields("prompt", solution="code", tests="testlist"),  # its sanitized part
-    Fields("ctx", choices=("endings",), answer="label"),  # HellaSwag
-    Fields("ctx", choices=("endings",)),
-    Fields("question", answer="bestanswer", other_answers="correctanswers"),  # TruthfulQA
-    Fields("question", choices=("mc1targets",)),
-    Fields("problem", solution="solution", subject="type"),  # MATH
-)
-_QUESTIONS = "question|problem|query|questiontext|stem"
-_TEXTS = "prompt|inputs?|text|sentence|instruction|goal"  # questions only beside choices or an answer
-_ANSWERS = "answers?|answerkey|targets?|correctanswer|finalanswer"
-_CHOICES = "choices|options|endings|answerchoices|candidates|targetscores"
-_ONE_CHOICE = re.compile(r"(|option|choice|answer|ending|sol|op)([a-j]|(?<=[a-z])[0-9])")
-# For each part, patterns for its name. The first pattern that fits any field decides.
-_NAMES = {
-    "question": (f"{_QUESTIONS}|prompt", _TEXTS),
-    "context": ("context|passage|paragraph|article|story",),
-    "answer": (f"{_ANSWERS}|label|gold", "(answer|correct|gold|label)(index|idx|id|letter|option|choice)?|key|output"),
-    "solution": ("solution|canonicalsolution",),
-}
+def find_fields(columns: Columns, settings: DatasetSettings, path: Path) -> Fields:
+    """The fields that the settings give, then those of a known form, then those that their names suggest."""
+    given = _given_fields(columns, settings)
+    names = [name for name in columns.names if name not in given.unread and not name.startswith(OUTER)]
+    form = _headerless(columns, given) or _translation(columns, given, path) or _published(names) or Fields()
+    fields = _merged(given, form)
+    for step in (_with_question, _with_choices, _with_answer, _with_other_parts):
+        free = [name for name in names if name not in fields.taken() and columns.rows[name]]
+        fields = step(fields, free, columns)
+    return _with_lead(fields, names, is_given=bool(given.question))
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+def _given_fields(columns: Columns, settings: DatasetSettings) -> Fields:
+    def found(name: str) -> str:
+        outer = columns.rows.get(name.partition(".")[0], ())
+        if name in columns.names or any(field_value(row, name) is not None for row in outer):
+            return name
+        if alike := [field for field in columns.names if field.removeprefix(OUTER).casefold() == name.casefold()]:
+            return alike[0]
+        raise ItemError(f"has no field {name!r}. The fields are: {listed(columns.names)}.")
+
+    texts = tuple(map(found, settings.question_fields))
+    single = {part: getattr(settings, f"{part}_field") for part in ("context", "answer", "solution", "subject")}
+    ignored = {name.casefold() for name in settings.ignore_fields}  # which only some of a dataset's files may have
+    parts: dict[str, Any] = {part: found(name) for part, name in single.items() if name}
+    unread = tuple(name for name in columns.names if name.removeprefix(OUTER).casefold() in ignored)
+    return Fields(texts[:1], texts[1:], choices=tuple(map(found, settings.choices_fields)), unread=unread, **parts)
 
 
-def _named(names: Iterable[str], pattern: str) -> list[str]:
-    return [name for name in names if re.fullmatch(pattern, _plain(name))]
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(name.removeprefix(OUTER)[:50] for name in names[:40]) + (", ..." if names[40:] else "")
 
 
-def _choice_fields(names: Iterable[str]) -> tuple[str, ...]:
-    """Fields such as A, B, C or option1, option2."""
-    groups: dict[str, dict[str, str]] = {}
-    for name in names:
-        if match := _ONE_CHOICE.fullmatch(_plain(name)):
-            groups.setdefault(match[1], {})[match[2]] = name
-    runs = (group for group in groups.values() if {"a", "b"} <= group.keys() or {"1", "2"} <= group.keys())
-    return next((tuple(name for _, name in sorted(group.items())) for group in runs), ())
+def _merged(given: Fields, form: Fields) -> Fields:
+    """The given fields, and those parts of the form that they leave alone."""
+    replaced = set(given.parts()) - {"unread"}
+    if given.question and given.question != form.question:
+        replaced.add("more_texts")
+    if given.choices:
+        replaced.add("wrong")
+    kept = {part for part, names in form.parts().items() if part not in replaced and not given.taken() & {*names}}
+    return replace(given, **{part: getattr(form, part) for part in kept} | {"unread": given.unread + form.unread})
 
 
-def names_an_item(names: Sequence[str], alone: bool = False) -> bool:
-    """Whether these are the fields of a question with choices or an answer. With `alone`, a question is enough."""
-    if _named(names, _QUESTIONS) and (alone or _named(names, "|".join(_NAMES["answer"]))):
-        return True
-    beside = _named(names, f"{_ANSWERS}|bestanswer|{_CHOICES}|{_NAMES['solution'][0]}") or _choice_fields(names)
-    return bool(beside and _named(names, f"{_QUESTIONS}|{_TEXTS}|ctx"))
+def _published(names: list[str]) -> Fields | None:
+    actual = {plain(name): name for name in names}
+    for form in known()["forms"]:
+        parts = Fields(**{part: value for part, value in form.items() if part != "unread"}).parts()
+        if not all(name in actual for wanted in parts.values() for name in wanted):
+            continue
+        if form["question"] in (["source"], ["src"]) and named(names, "question"):  # where an item is from
+            continue
+        found: dict[str, Any] = {
+            part: actual[form[part]] if isinstance(form[part], str) else tuple(map(actual.get, form[part]))
+            for part in parts
+        }
+        return Fields(**found, unread=tuple(name for name in names if _is_unread(name, form, found)))
+    return None
 
 
-def is_lettered_row(cells: Sequence[str]) -> bool:
-    """Whether cells are a question, some choices, and the letter of one of them."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    return len(filled) > 3 and " " in filled[0] and filled[-1].upper() in list(ascii_uppercase[: len(filled) - 2])
+def _is_unread(name: str, form: dict[str, Any], found: dict[str, Any]) -> bool:
+    """A form that leaves all other fields unread still has its passage and its subject."""
+    if form.get("unread") == ".*" and (rank(name, "context") == 0 or is_named(name, "subject")):
+        return False
+    return bool(re.fullmatch(form.get("unread", "-"), plain(name))) and name not in Fields(**found).taken()
 
 
-def find_fields(record: Record, settings: DatasetSettings) -> Fields:
-    """The fields that the settings give, and for the other parts those that their names suggest."""
-    given = Fields(
-        question=_given(record, settings.question_field),
-        context=_given(record, settings.context_field),
-        choices=tuple(filter(None, (_given(record, name) for name in settings.choices_fields))),
-        answer=_given(record, settings.answer_field),
-        subject=_given(record, settings.subject_field),
+def _headerless(columns: Columns, given: Fields) -> Fields | None:
+    """A question with its choices and a letter, as in MMLU, or a question with a short answer, as in MGSM."""
+    names = columns.names
+    if given.question or names != [str(number + 1) for number in range(len(names))]:
+        return None
+    rows = [[str(cell) for cell in row.values()] for row in columns.rows["1"]]
+    if 2 * sum(map(is_lettered_row, rows)) > len(rows):
+        return Fields(("1",), choices=tuple(names[1:-1]), answer=names[-1])
+    if len(names) == 2 and columns.is_prose("1") and not columns.is_prose("2"):
+        return Fields(("1",), answer="2")
+    raise ItemError(
+        f"has {len(names)} columns and no header. Number them from 1, as in --question-field 1 --answer-field 2."
     )
-    fields = replace(_published(record, given) or Fields(), **{part: v for part, v in asdict(given).items() if v})
-    taken = {*asdict(fields).values(), *fields.choices}
-    free = [name for name in record if name not in taken]
-    if not fields.question and not names_an_item(list(record), alone=True) and not settings.names_item_fields:
-        raise ItemError(
-            f"no list of words and no question among its fields ({', '.join(record)}). "
-            "Give --word-column for words, --question-field for questions, or --text-field for plain text."
+
+
+def _translation(columns: Columns, given: Fields, path: Path) -> Fields | None:
+    """A text in several languages, as Hugging Face has WMT. Only a name such as `de-en` says which is the source."""
+    texts = columns.values("translation") if "translation" in columns.names else []
+    if not (texts and isinstance(texts[0], dict)) or named(columns.names, "question"):
+        return None
+    pairs = list(permutations(list(texts[0])[:50], 2))
+    for source, target in pairs:
+        is_in_name = re.search(
+            rf"(?<![a-z]){re.escape(source)}[-_2]{re.escape(target)}(?![a-z])", "/".join(path.parts[-3:])
         )
-    is_published = bool(fields.question) and not given.question
-    for part, patterns in _NAMES.items():
-        if not getattr(fields, part) and not (is_published and part == "answer" and fields.choices):
-            found: list[str] = next(filter(None, (_named(free, pattern) for pattern in patterns)), [])
-            fields = replace(fields, **{part: _only(found, part)})  # type: ignore[arg-type]
+        is_given = len(pairs) == 2 and given.question == (f"translation.{source}",)
+        if is_given or (is_in_name and not given.question):
+            return Fields((f"translation.{source}",), solution=f"translation.{target}")
+    if given.question or not pairs:
+        return None
+    flags = "--question-field translation.{} --solution-field translation.{}".format(*pairs[0])
+    raise ItemError(f"nothing says which language of 'translation' is the source. Say so, as in {flags}.")
+
+
+def _with_question(fields: Fields, free: list[str], columns: Columns) -> Fields:
     if not fields.question:
-        raise ItemError(f"no question among its fields ({', '.join(record)}). Give --question-field.")
-    if not fields.choices:
-        listed = _only(_named(free, _CHOICES), "choices")
-        fields = replace(fields, choices=(listed,) if listed else _choice_fields(free))
-    if isinstance(nested := field_value(record, fields.question or ""), dict) and "stem" in nested:  # as in ARC
-        inner = (f"{fields.question}.choices",) if "choices" in nested else ()
-        fields = replace(fields, question=f"{fields.question}.stem", choices=fields.choices or inner)
-    subjects = _named(free, "subject") or _named(free, "category")
-    return replace(fields, subject=fields.subject or next(iter(subjects), None))
+        found = best_named(free, "question") or best_named(free, "context")  # a passage alone is the item's own
+        # Of a question and a prompt that wraps it, the question is the item.
+        bare = [name for name in found if all(columns.holds(other, name) for other in found)]
+        if not (name := _only(bare[:1] or found, "question")):
+            has_words = any(isinstance(v, list) for n in free for v in columns.values(n)[:1])
+            words = ", or --word-column for a list of words" if has_words and not _has_prose(columns) else ""
+            raise ItemError(f"no question among its fields ({listed(columns.names)}). Give --question-field{words}.")
+        fields = replace(fields, question=(name,))
+    name = fields.question[0]
+    if any(isinstance(value, dict) and {"stem", "choices"} <= value.keys() for value in _first(columns, name)):  # ARC
+        return replace(fields, question=(f"{name}.stem",), choices=fields.choices or (f"{name}.choices",))
+    return fields
+
+
+def _has_prose(columns: Columns) -> bool:
+    return any(isinstance(v, str) and columns.is_prose(n) for n in columns.names for v in _first(columns, n))
+
+
+def _first(columns: Columns, name: str) -> Iterator[Any]:
+    return (row[name] for row in columns.rows.get(name, [])[:1])
+
+
+def _with_choices(fields: Fields, free: list[str], columns: Columns) -> Fields:
+    if fields.choices or fields.wrong:
+        return fields
+    flagged = [name for name in named(free, "answer") if any(map(has_flags, _first(columns, name)))]  # as in MultiRC
+    if one := _only(best_named(free, "choices") or flagged, "choices"):
+        return replace(fields, choices=(one,))
+    if each := choice_fields(free):
+        return replace(fields, choices=each)
+    return replace(fields, wrong=tuple(name for name in named(free, "wrong") if not _are_flags(columns.values(name))))
+
+
+def _are_flags(values: list[Any]) -> bool:
+    return all(isinstance(value, bool) for value in values)
+
+
+def _with_answer(fields: Fields, free: list[str], columns: Columns) -> Fields:
+    if fields.answer:
+        return fields
+    replies = [name for name in free if _is_reply(name, fields, columns)]
+    found = best_named([name for name in free if name not in replies], "answer")
+    found = found or (named(free, "key") if fields.choices else [])
+    fields = replace(fields, unread=(*fields.unread, *replies))
+    if len(found) == 2 and not (fields.solution or fields.choices):
+        short, long = sorted(found, key=columns.is_prose)
+        if columns.is_prose(long) and not columns.is_prose(short) and columns.holds(long, short):
+            return replace(fields, answer=short, solution=long)
+    are_equal = all(columns.values(name) == columns.values(found[0]) for name in found)
+    return replace(fields, answer=_only(found[:1] if are_equal else found, "answer"))
+
+
+def _is_reply(name: str, fields: Fields, columns: Columns) -> bool:
+    """Whether a field is what some model said to an instruction, as in AlpacaEval."""
+    is_instructed = plain(fields.question[0]) == "instruction" or "generator" in map(plain, columns.names)
+    return plain(name) in ("output", "response") and is_instructed and columns.is_prose(name)
+
+
+def _with_other_parts(fields: Fields, free: list[str], columns: Columns) -> Fields:
+    question = fields.question[0]
+    passages = [name for name in free if not (rank(name, "context") and columns.holds(name, question))]
+    first = {part: next(iter(named(free, part)), None) for part in ("aliases", "solution", "subject")}
+    return replace(
+        fields,
+        context=fields.context or _only(best_named(passages, "context"), "context"),
+        aliases=fields.aliases or first["aliases"],
+        solution=fields.solution or first["solution"],
+        subject=fields.subject or first["subject"],
+    )
+
+
+def _with_lead(fields: Fields, names: list[str], is_given: bool) -> Fields:
+    """A problem's body goes before its question. Beside a question that the user named, it is the passage."""
+    lead = [name for name in named(names, "lead") if name not in fields.taken()][:1]
+    if lead and is_given:
+        return replace(fields, context=fields.context or lead[0])
+    is_title = plain(fields.question[0]) != "question"
+    return fields if is_title else replace(fields, question=(*lead, *fields.question))
 
 
 def _only(candidates: list[str], part: str) -> str | None:
-    if len(candidates) > 1 and part != "solution":
+    if len(candidates) > 1:
         raise ItemError(f"the {part} could be in {' or '.join(map(repr, candidates))}. Choose with --{part}-field.")
     return candidates[0] if candidates else None
-
-
-def _given(record: Record, name: str | None) -> str | None:
-    if name is None or name in record or field_value(record, name) is not None:
-        return name
-    if alike := [field for field in record if field.casefold() == name.casefold()]:
-        return alike[0]
-    raise ItemError(f"has no field {name!r}. The fields are: {', '.join(record)}.")
-
-
-def _published(record: Record, given: Fields) -> Fields | None:
-    names = list(record)
-    if names[:4] == ["1", "2", "3", "4"] and not given.question:  # MMLU's files have no header
-        return Fields("1", choices=tuple(names[1:-1]), answer=names[-1])
-    actual = {_plain(name): name for name in names}
-    for form in _PUBLISHED:
-        parts = {part: name for part, name in asdict(form).items() if name and part != "choices"}
-        if {*parts.values(), *form.choices} <= actual.keys():
-            choices = tuple(actual[name] for name in form.choices)
-            return Fields(choices=choices, **{part: actual[name] for part, name in parts.items()})
-    return None

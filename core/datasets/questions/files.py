@@ -9,6 +9,7 @@ from ...sentences import Sentence
 from ...wording import printable
 from ..discovery import subject_of
 from ..source import DatasetFile
+from .doubts import has_answer
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ def without_repeats(files: Files) -> Files:
     seen: dict[object, Path] = {}
     repeats = set()
     for path in sorted(files, key=lambda path: -len(files[path])):
-        questions = [(s.item.context, s.words, s.item.choices) for s in files[path] if s.item]
+        questions = [(s.item.context, s.words, s.item.more_texts, s.item.choices) for s in files[path] if s.item]
         holders = {seen.setdefault(question, path) for question in questions}
         if len(questions) > 1 and path not in holders:
             log.warning("%s is passed over: its questions are all in %s. Add it with --name.", path, min(holders).name)
@@ -46,12 +47,13 @@ def described(dataset: str, file: DatasetFile) -> str:
     parts = {
         "context": item.context,
         "question": item.question,
+        "then": " | ".join(item.more_texts),
         "choices": " | ".join(item.choices),
-        "answer": " | ".join(item.short_answers) if item.key is None else item.choices[item.key],
+        "answer": " | ".join([item.choices[key] for key in item.keys] or item.short_answers),
         "solution": item.solution,
     }
-    if item.key is None and not item.short_answers and not item.solution:
-        parts["answer"] = "(none: if it is not hidden, give --answer-field)"
+    if not has_answer(item):
+        parts["answer"] = "(none: if the file has one, give --answer-field)"
     lines = [f"{dataset} is read as questions, from these fields: {file.fields}. The first item of {item.file}:"]
     lines += [
         f"  {part:9}{textwrap.shorten(text[:500], 100, placeholder=' ...')}" for part, text in parts.items() if text

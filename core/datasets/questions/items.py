@@ -1,118 +1,183 @@
 """Items from records."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ...errors import InputError
 from ...nested import field_value
 from ...sentences import Item, Sentence
 from ...wording import storable
 from ..discovery import subject_of
-from ..source import DatasetFile, Record, Source, id_of
-from .answers import final_answer, is_solution, listed_answers, listed_tests, yes_or_no
-from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options, text_of
-from .fields import Fields, ItemError, find_fields
+from ..key_files import are_references, key_file_of, read_keys
+from ..names import is_named, plain
+from ..source import DatasetFile, Record, Records, Source, class_names, id_of, is_strings
+from .answers import listed_answers, listed_tests, with_answers
+from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options
+from .columns import Columns, ItemError
+from .doubts import doubts
+from .fields import Fields, find_fields
+from .hints import helped, item_of, unused_fields
+from .texts import first_text, own_texts, unpacked, whole_text
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _IDS = ("id", "task_id", "qid", "unique_id", "question_id", "idx", "ind")
 
 
 def read_items(source: Source) -> DatasetFile | None:
     """One item for each record."""
-    if not source.records:
+    if not (records := source.records):
         return None
-    rows, extents, path = source.records.rows, source.records.extents, source.path
-    every_field = {name: value for row in rows for name, value in row.items()} | rows[0]
-    with _at(path, None):
-        fields = find_fields(every_field, source.settings)
-    questions = []
-    for row, extent in zip(rows, extents, strict=True):
-        with _at(path, extent.start + 1):
-            questions.append(_question(row, fields))
-    notations = _notations(rows, [choices for _, choices in questions], fields)
-    # The files of MMLU and BBH are named after their subjects, and their records name none.
-    subject = subject_of(path) if fields.question == "1" or set(rows[0]) == {"input", "target"} else None
-    ids = tuple(name for wanted in _IDS for name in every_field if name.lower() == wanted)
-    sentences = []
-    for number, (row, extent, question) in enumerate(zip(rows, extents, questions, strict=True)):
-        with _at(path, extent.start + 1):
-            item = _item(row, fields, *question, notations)
-        item = replace(item, subject=item.subject or subject, file=storable(path.name), row=number)
-        sentences.append(Sentence(tuple(item.question.split()), sent_id=id_of(row, ids), item=item))
-    return DatasetFile(sentences, extents, f"{fields}; key written as: {notations[0]}" if notations else str(fields))
-
-
-@contextmanager
-def _at(path: Path, line: int | None) -> Iterator[None]:
+    columns = Columns(records.rows)
     try:
-        yield
+        items, fields = _from_fields(source, records, columns)
+    except InputError:
+        if not records.hints or source.settings.names_item_fields or not all(hint.prompt for hint in records.hints):
+            raise
+        items, fields = _each(source, lambda row: item_of(records.hints[row])), "the harness's prompt and target"
+    if records.hints:
+        items = helped(items, records.hints)
+    # The files of MMLU and BBH are named after their subjects, and their records name none.
+    is_subject = columns.names[:4] == ["1", "2", "3", "4"] or set(columns.names) == {"input", "target"}
+    subject = subject_of(source.path) if is_subject and source.content and not source.settings.question_field else None
+    ids = tuple(name for wanted in _IDS for name in columns.names if name.lower() == wanted)
+    name, sentences = storable(source.path.name), []
+    for number, (row, item) in enumerate(zip(records.rows, items, strict=True)):
+        placed = replace(item, subject=item.subject or subject, file=name, row=number)
+        sentences.append(Sentence(tuple(item.question.split()), sent_id=id_of(row, ids), item=placed))
+    return DatasetFile(sentences, records.extents, fields)
+
+
+def _from_fields(source: Source, records: Records, columns: Columns) -> tuple[list[Item], str]:
+    """The items, and for people the fields that they are from."""
+    try:
+        fields = find_fields(columns, source.settings, source.path)
     except ItemError as error:
-        raise InputError(path, line, str(error)) from error
+        raise InputError(source.path, None, str(error)) from error
+    rows, fields = _with_key_file(source, records.rows, fields)
+    asked = _each(source, lambda row: _unanswered(rows[row], fields))
+    answers = _answers(records, rows, fields)
+    keys = [(answer, choices) for answer, (_, choices) in zip(answers, asked, strict=True) if choices.texts]
+    counts_from_one = len(fields.choices) > 1 and not fields.choices[0].endswith("0")
+    notations = notations_of([(_key(key), choices) for key, choices in keys if _key(key) is not None], counts_from_one)
+    items = _each(source, lambda row: _answered(*asked[row], answers[row], rows[row], fields, notations))
+    _settle_doubts(source, records, columns, fields, items)
+    return items, f"{fields}; key written as: {notations[0]}" if notations else str(fields)
+
+
+def _each(source: Source, read: Callable[[int], T]) -> list[T]:
+    """What `read` gives for the number of each row. A fault is given its line."""
+    assert source.records
+    results: list[T] = []
+    try:
+        for row in range(len(source.records.rows)):
+            results.append(read(row))
+    except ItemError as error:
+        raise InputError(source.path, source.records.line_of(len(results)), str(error)) from error
+    return results
+
+
+def _settle_doubts(source: Source, records: Records, columns: Columns, fields: Fields, items: list[Item]) -> None:
+    """Refuse a file that may be misread. One whose question the user has named is read as it was asked for."""
+    if records.hints:
+        unused = unused_fields(columns, dict(zip(map(id, records.rows), records.hints, strict=True)))
+        fields = replace(fields, unread=fields.unread + unused)
+    for doubt in doubts(columns, fields, items):
+        if not source.settings.question_field:
+            raise InputError(source.path, None, doubt)
+        log.warning("%s: %s", source.path, doubt)
+
+
+def _with_key_file(source: Source, rows: Sequence[Record], fields: Fields) -> tuple[Sequence[Record], Fields]:
+    """Records that have no answer get it from their file of keys, as a field of that file's name."""
+    given = source.settings.key_file
+    if not given and (fields.answer or not source.content):
+        return rows, fields
+    if not (path := key_file_of(source.path, given)):
+        return rows, fields
+    keys, name = read_keys(path, source.settings.encoding, len(rows)), path.name
+    fields = replace(fields, solution=name) if are_references(path) else replace(fields, answer=name)
+    return [{**row, name: key} for row, key in zip(rows, keys, strict=True)], fields
 
 
 def _value(record: Record, name: str | None) -> Any:
-    return field_value(record, name) if name else None
+    return None if name is None else record[name] if name in record else field_value(record, name)
 
 
-def _question(record: Record, fields: Fields) -> tuple[str, Choices]:
-    question = text_of(_value(record, fields.question))
-    if fields.choices:
-        choices = read_choices([field_value(record, name) for name in fields.choices])
+def _unanswered(record: Record, fields: Fields) -> tuple[Item, Choices]:
+    """All the parts of an item but its answer."""
+    if len(fields.question) == 1:
+        texts = own_texts(_value(record, fields.question[0]))
     else:
-        question, choices = (question, Choices()) if fields.solution else split_options(question)
+        texts = [" ".join(filter(None, (whole_text(_value(record, name)).strip() for name in fields.question)))]
+    texts += [text for name in fields.more_texts for text in own_texts(_value(record, name))]
+    question, *more = [text for text in texts if text.strip()] or [""]
+    if fields.choices:
+        choices = read_choices([_value(record, name) for name in fields.choices])
+    elif fields.wrong:
+        choices = _right_and_wrong(record, fields)
+    elif more or (fields.solution and not fields.answer):
+        choices = Choices()
+    else:
+        question, choices = split_options(question)
     if not question.strip():
-        raise ItemError(f"no question in {fields.question!r}.")
-    return question, choices
-
-
-def _key(record: Record, fields: Fields) -> Any:
-    """What names the right choice, or None where it is hidden. pandas writes NaN for that."""
-    key = _value(record, fields.answer)
-    key = key[0] if isinstance(key, list) and len(key) == 1 else key
-    return None if key in (None, -1, []) or str(key).strip() == "" or key != key else key
-
-
-def _notations(records: Sequence[Record], choices: Sequence[Choices], fields: Fields) -> list[str]:
-    keys = [(_key(record, fields), listed) for record, listed in zip(records, choices, strict=True) if listed.texts]
-    counts_from_one = len(fields.choices) > 1 and not fields.choices[0].endswith("0")
-    return notations_of([key for key in keys if key[0] is not None], counts_from_one)
-
-
-def _item(record: Record, fields: Fields, question: str, choices: Choices, notations: list[str]) -> Item:
+        raise ItemError(f"no question in {fields.question[-1]!r}.")
     item = Item(
         question,
-        context=text_of(_value(record, fields.context)) or None,
+        context=whole_text(_value(record, fields.context)) or None if fields.context else None,
         choices=choices.texts,
-        solution=text_of(_value(record, fields.solution)) or None,
+        solution=first_text(_value(record, fields.solution)) or None if fields.solution else None,
         tests=listed_tests(_value(record, fields.tests)),
-        subject=text_of(_value(record, fields.subject)).strip() or None,
+        subject=whole_text(_value(record, fields.subject)).strip() or None if fields.subject else None,
+        more_texts=tuple(more),
     )
-    if choices.texts and (key := _key(record, fields)) is not None:
-        indices = (NOTATIONS[name](key, choices) for name in notations)
-        if (index := next((index for index in indices if index is not None), None)) is not None:
-            return replace(item, key=index)
-        if fields.choices:  # choices that were cut from a question may be miscut, as a few of BBH's are
+    return item, choices
+
+
+def _right_and_wrong(record: Record, fields: Fields) -> Choices:
+    """Choices from a field for the right one and others for the wrong ones, as in GPQA. The right ones come first."""
+    right = listed_answers(_value(record, fields.answer))
+    wrong = listed_answers([_value(record, name) for name in fields.wrong])
+    if not right:
+        raise ItemError(f"{fields.wrong[0]!r} has a wrong choice, but no field has the right one. Give --answer-field.")
+    return Choices(tuple(map(str.strip, right + wrong)), flags=(True,) * len(right) + (False,) * len(wrong))
+
+
+def _answers(records: Records, rows: Sequence[Record], fields: Fields) -> list[Any]:
+    """The value of each record's answer. A class is given in each of its spellings, and None where it is hidden."""
+    if not fields.answer or fields.wrong:
+        return [None] * len(rows)
+    values = [_value(row, fields.answer) for row in rows]
+    if records.is_text and all(value.startswith(("['", '["')) and is_strings(unpacked(value)) for value in values):
+        return list(map(unpacked, values))
+    if is_named(fields.answer, "cloze"):
+        return [[value] for value in values]
+    names = class_names(records.features.get(fields.answer))
+    if fields.choices or not (names or plain(fields.answer) in ("label", "goldlabel")):
+        return values
+    values = [None if value in (-1, "-1", "-") else value for value in values]
+    if fields.context == "passage" and all(value in (None, 0, 1) for value in values):  # BoolQ, as SuperGLUE has it
+        return [value if value is None else bool(value) for value in values]
+    return [[names[v], v] if names and type(v) is int and 0 <= v < len(names) else v for v in values]
+
+
+def _key(answer: Any) -> Any:
+    """What names the right choices, or None where it is hidden. pandas writes NaN for that."""
+    key = answer[0] if isinstance(answer, list) and len(answer) == 1 else answer
+    return None if key in (None, -1, "-1", []) or str(key).strip() == "" or key != key else key
+
+
+def _answered(item: Item, choices: Choices, answer: Any, record: Record, fields: Fields, notations: list[str]) -> Item:
+    if not choices.texts:
+        return with_answers(item, answer, _value(record, fields.aliases))
+    if (key := _key(answer)) is None:
+        keys = tuple(index for index, flag in enumerate(choices.flags) if flag)
+    elif not (keys := next(filter(None, (NOTATIONS[name](key, choices) for name in notations)), ())):
+        if fields.choices:
             raise ItemError(f"the answer {str(key)[:40]!r} names none of the {len(choices.texts)} choices.")
-    elif choices.texts:
-        right = [index for index, flag in enumerate(choices.flags) if flag]
-        if len(right) == 1:
-            return replace(item, key=right[0])
-        return replace(item, short_answers=tuple(choices.texts[index] for index in right))
-    return _with_open_answer(item, record, fields)
-
-
-def _with_open_answer(item: Item, record: Record, fields: Fields) -> Item:
-    value = _value(record, fields.answer)
-    if fields.answer == "label" and item.context and value in (-1, 0, 1):  # BoolQ, as SuperGLUE has it
-        value = None if value == -1 else bool(value)
-    answers = list(yes_or_no(value)) or listed_answers(value)
-    solution = item.solution
-    if not solution and isinstance(value, str) and answers and is_solution(value) and not fields.other_answers:
-        solution = answers.pop()
-    if solution and not answers and not fields.tests:
-        answers = listed_answers(final_answer(solution))
-    others = _value(record, fields.other_answers)
-    answers += listed_answers(others.split(";") if isinstance(others, str) else others)
-    return replace(item, solution=solution, short_answers=tuple(dict.fromkeys(answer.strip() for answer in answers)))
+        # Choices that were cut from a question may be miscut, as a few of BBH's are.
+        return with_answers(item, answer, _value(record, fields.aliases))
+    return replace(item, key=keys[0], other_keys=keys[1:]) if keys else item

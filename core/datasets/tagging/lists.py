@@ -9,8 +9,9 @@ from ...errors import InputError
 from ...sentences import Sentence
 from ...spans import SPAN_TASKS
 from ...wording import storable
+from ..names import names_an_item
 from ..settings import DatasetSettings
-from ..source import DatasetFile, Records, Source, id_of, is_strings
+from ..source import DatasetFile, Records, Source, class_names, id_of, is_strings
 from .recognition import from_io, is_io, label_columns, label_fault, normalised, without_language
 from .span_lists import span_field
 from .ud_export import only_words
@@ -36,7 +37,7 @@ def read_lists(source: Source) -> DatasetFile | None:
     }
     upos_field, upos_names = fields.get("pos", ("", None))
     if "upos" in first and upos_field != "upos":
-        upos_field, upos_names = "upos", _class_names(records.features.get("upos"))
+        upos_field, upos_names = "upos", class_names(records.features.get("upos"))
     result = DatasetFile([], [])
     for row, extent in zip(records.rows, records.extents, strict=True):
         if not is_strings(row.get(word_field)):
@@ -82,14 +83,6 @@ def _word_field(row: dict[str, Any], path: Path, settings: DatasetSettings) -> s
     return next((lists[name] for name in _WORD_FIELDS if name in lists), None)
 
 
-def _class_names(feature: Any) -> tuple[str, ...] | None:
-    if isinstance(feature, list) and feature:
-        return _class_names(feature[0])
-    if not isinstance(feature, dict):
-        return None
-    return tuple(feature["names"]) if is_strings(feature.get("names")) else _class_names(feature.get("feature"))
-
-
 def _named(values: Any, names: tuple[str, ...] | None) -> list[str] | None:
     if is_strings(values):
         return values
@@ -101,9 +94,9 @@ def _named(values: Any, names: tuple[str, ...] | None) -> list[str] | None:
 def _label_fields(
     records: Records, first: dict[str, Any], word_field: str, path: Path, settings: DatasetSettings
 ) -> dict[str, tuple[str, tuple[str, ...] | None]]:
-    """Each task's field, with the names of its integers. Nothing if the labels are spans with offsets."""
+    """Each task's field, with the names of its integers. Nothing for spans with offsets, or for questions."""
     lists = [name for name, value in first.items() if isinstance(value, list) and name != word_field]
-    names = {name: _class_names(records.features.get(name)) for name in lists}
+    names = {name: class_names(records.features.get(name)) for name in lists}
     integers = [name for name in lists if _has_integers(first[name]) and re.search("tag|label|ner|pos|chunk", name)]
     chosen = {task: _field(column, first, path) for task, column in settings.label_columns.items()}
     for task, given in settings.label_names.items():
@@ -126,6 +119,8 @@ def _label_fields(
         )
         raise InputError(path, None, problem)
     if (not chosen or settings.label_columns) and span_field(records.rows, settings):
+        return {}
+    if not chosen and names_an_item(first) and not settings.names_columns:
         return {}
     if not chosen:
         raise InputError(path, None, f"no labels recognised in {', '.join(first)}. Give --label-column TASK=FIELD.")

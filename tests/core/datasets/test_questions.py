@@ -89,10 +89,10 @@ def test_given_fields(tmp_path):
 @pytest.mark.parametrize(
     ("records", "message"),
     [
-        ([{"question": Q, "problem": Q, "answer": "1"}], "'question' or 'problem'. Choose with --question-field"),
+        ([{"question": Q, "problem": PASSAGE, "answer": "1"}], "'question' or 'problem'. Choose with --question-field"),
         ([{"question": Q, "answer": "1", "target": "2"}], "'answer' or 'target'. Choose with --answer-field"),
         ([{"question": Q, "options": BIRDS, "choices": BIRDS}], "'options' or 'choices'"),
-        ([{"text": Q, "label": 1}], r"no question among its fields \(text, label\)"),
+        ([{"frage": Q, "label": 1}], r"no question among its fields \(frage, label\). Give --question-field.$"),
         ([{"question": Q, "answer": "1"}, {"question": " ", "answer": "1"}], "line 2: no question"),
         ([{"question": Q, "options": BIRDS, "answer": a} for a in "AE"], "line 2: the answer 'E' names none"),
         ([{"question": Q, "options": BIRDS, "answer": a} for a in (0, 0, 4)], "line 3: the answer '4' names none"),
@@ -106,7 +106,7 @@ def test_what_is_in_doubt_is_refused(tmp_path, records, message):
 
 def test_a_short_row_is_refused(tmp_path):
     with pytest.raises(TagleakError, match="line 2: 5 cell"):
-        read(tmp_path, as_csv([[Q, *BIRDS, "B"], [Q, *BIRDS[:3], "B"]]))
+        read(tmp_path, as_csv([[Q, *BIRDS, "B"], [Q, *BIRDS[:3], "B"]]), "test.csv")
 
 
 def test_items_in_the_database(cli, store, tmp_path):

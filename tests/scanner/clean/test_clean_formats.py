@@ -6,10 +6,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from tagleak.core import DatasetSettings
+from tagleak.core.datasets.rewriting import files_without
 from tagleak.core.datasets.splits import read_datasets
 from tagleak.core.files import read_bytes
 from tagleak.scanner import ScanSettings, clean_dataset, scan
-from tagleak.scanner.clean.dataset import _without
 from tests.core.datasets.published import BIRDS, as_arrow, as_csv, as_lines, as_parquet, as_squad
 from tests.corpora import write, write_shard
 
@@ -44,7 +44,7 @@ def test_the_copy_is_the_file_as_it_would_be_without_the_leak(tmp_path, name):
     path = write(tmp_path / name, FORMATS[name]([LEAKED, KEPT]))
     [splits] = read_datasets([path], DatasetSettings()).values()
     copy = tmp_path / "copy"
-    copy.write_bytes(_without(splits["test"].files[0], {0}))
+    copy.write_bytes(files_without(splits["test"].files[0], {0})[path])
     expected = write(tmp_path / "expected" / name, FORMATS[name]([KEPT]))
     read = pq.read_table if name.endswith(".parquet") else read_bytes
     assert read(copy) == read(expected) and copy.read_bytes()[:2] == expected.read_bytes()[:2]

@@ -1,0 +1,60 @@
+"""Items whose records a harness has read too. What it made of them settles what their fields leave open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...sentences import Item
+from ..source import Hint
+from .answers import with_answers
+from .choices import NOTATIONS, Choices, split_options
+from .columns import Columns, ItemError, all_text
+from .doubts import has_answer
+
+
+def unused_fields(columns: Columns, hints: dict[int, Hint]) -> tuple[str, ...]:
+    """The fields whose text the harness shows neither in a prompt nor as a choice. Hints go by their record's id."""
+
+    def is_shown(name: str) -> bool:
+        shown = ((all_text(row[name]).strip()[:30], hints[id(row)]) for row in columns.rows[name])
+        return any(text and text in all_text([hint.prompt, *hint.choices]) for text, hint in shown)
+
+    return tuple(name for name in columns.names if not is_shown(name))
+
+
+def item_of(hint: Hint) -> Item:
+    """The item of a record whose fields are not understood, as yet without its answer."""
+    if not (isinstance(hint.prompt, str) and hint.prompt.strip()):
+        raise ItemError("the harness gives no prompt either.")
+    question, choices = split_options(hint.prompt)
+    return Item(question, choices=choices.texts)
+
+
+def helped(items: list[Item], hints: Sequence[Hint]) -> list[Item]:
+    """The items, with the harness's choices and answers where they have none."""
+    # A task with no answers, such as IFEval, still has to name a target, and gives the same one throughout.
+    is_dummy = all(hint.target in (0, "0") and not hint.choices for hint in hints)
+    return items if is_dummy else [_helped(item, hint) for item, hint in zip(items, hints, strict=True)]
+
+
+def _helped(item: Item, hint: Hint) -> Item:
+    choices = tuple(str(choice).strip() for choice in hint.choices)
+    keys = _keys(hint.target, choices or item.choices)
+    if keys and sorted(choices) == sorted(own := [choice.strip() for choice in item.choices]):
+        # A few records may leave open whether their keys count from 0 or from 1. The harness knows.
+        keys = tuple(key if own[key] == choices[key] else own.index(choices[key]) for key in keys)
+        return replace(item, key=keys[0], other_keys=keys[1:])
+    if has_answer(item):
+        return item
+    if keys and len(item.choices or choices) == len(choices or item.choices):
+        return replace(item, choices=item.choices or choices, key=keys[0], other_keys=keys[1:])
+    if choices or item.choices:
+        return replace(item, choices=item.choices or choices)
+    if isinstance(hint.target, str) and hint.prompt and item.question.split() == (hint.prompt + hint.target).split():
+        return with_answers(replace(item, question=hint.prompt), [hint.target])  # a cloze item ends in its answer
+    return item if hint.target == item.question else with_answers(item, hint.target)
+
+
+def _keys(target: object, choices: tuple[str, ...]) -> tuple[int, ...]:
+    """A harness counts from 0, and its logs write every target as text."""
+    found = (NOTATIONS[name](target, Choices(choices)) for name in ("index from 0", "text", "letter"))
+    return next(filter(None, found), ())
