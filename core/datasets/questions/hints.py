@@ -49,9 +49,13 @@ def _helped(item: Item, hint: Hint) -> Item:
         return replace(item, choices=item.choices or choices, key=keys[0], other_keys=keys[1:])
     if choices or item.choices:
         return replace(item, choices=item.choices or choices)
-    if isinstance(hint.target, str) and hint.prompt and item.question.split() == (hint.prompt + hint.target).split():
+    if hint.prompt and hint.target and _unspaced(item.question) == _unspaced(f"{hint.prompt}{hint.target}"):
         return with_answers(replace(item, question=hint.prompt), [hint.target])  # a cloze item ends in its answer
     return item if hint.target == item.question else with_answers(item, hint.target)
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _keys(target: object, choices: tuple[str, ...]) -> tuple[int, ...]:
