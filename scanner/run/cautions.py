@@ -11,8 +11,9 @@ from ...core.compression import plain_name
 from ...core.db.corpora import is_held_out
 from ...core.db.store import Row
 from ...core.wording import counted, listed
-from ..readers.names import CUT, DROPPED_LIST, is_named_like_shard, without_documents
+from ..readers.names import DROPPED_LIST, is_named_like_shard, without_documents
 from ..readers.shards import Shard, is_gone
+from ..readers.tokens.series import lacks_cuts
 from ..settings import ScanSettings
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ def warn_of_files(found: Sequence[Shard]) -> None:
     if held_out := [shard.name for shard in found if is_held_out(shard.path)]:
         log.warning("%s looks like held-out text, which models are not trained on. See --exclude.", held_out[0])
     for shard in found:
-        if (cut := CUT.search(shard.name)) and shard.series and len(shard.series) < int(cut[2]):
+        if lacks_cuts(shard):
             log.warning("Only %s of the cuts named like %s are in its folder.", len(shard.series), shard.name)
             break
 

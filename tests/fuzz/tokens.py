@@ -35,8 +35,8 @@ def check(data, folder):
 
     def documents():
         return [
-            (block.data(number), block.steps(block.first_line + number)[0])
-            for block in blocks_of(*shards, tokenizer=folder / "model", tokens_per_step=8)
+            (block.data(number), block.steps and block.steps(block.first_line + number)[0])
+            for block in blocks_of(*shards, tokenizer=folder / "model", tokens_per_step=8 if choice in (0, 5) else None)
             for number in range(len(block.sizes))
         ]
 
@@ -47,7 +47,8 @@ def check(data, folder):
     if choice != 1 and (content := b"".join(contents[: len(shards)]))[:1] != b"\x93" and len(content) < 1024:
         widths = (np.frombuffer(content, f"<u{width}", len(content) // width) for width in (2, 4, 8))
         plain = {tokenizer.decode(ids.tolist()) for ids in widths if ids.max(initial=0) < 257}
-        assert b"".join(texts).decode("utf-8", "replace") in plain | ({""} if len(content) < 8 else set())
+        joined = b"".join(texts).decode("utf-8", "replace").replace("\n", "")  # a turn's end is one
+        assert joined in {text.replace("\n", "") for text in plain} | ({""} if len(content) < 8 else set())
     return [text.decode("utf-8", "replace") for text in texts]
 
 

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..blocks import Block, ShardError, Step
-from ..names import CUT, TOKEN_SUFFIXES
+from ..names import TOKEN_SUFFIXES
 from ..source import HEAD_BYTES, Source
-from ..tokens.headers import MEGATRON_MAGIC, Ends, header_of
-from ..tokens.stream import TokenStream, stream_of
+from ..tokens.documents import documents_of, index_of
+from ..tokens.headers import MEGATRON_MAGIC, Header, header_of
+from ..tokens.stream import stream_of
 from ..tokens.vocabulary import Vocabulary, load_vocabulary
-
-MAX_DOCUMENT_TOKENS = 32 << 20
 
 write = None  # leaving a document out would move every later one to another row and step
 
@@ -40,55 +39,44 @@ def read(source: Source) -> Iterator[Block]:
         raise ShardError("it is binary. If it holds tokens, give --tokenizer. Else pass over it with --exclude.")
     vocabulary = load_vocabulary(str(settings.tokenizer), settings.eos_id)
     stream = stream_of(source, header := header_of(source.shard, head), head)
-    has_separators = vocabulary.is_separator.any()
-    ends = None if CUT.search(source.name) or (header.row and has_separators) else header.ends
-    if not (ends or has_separators):
+    index = index_of(stream, vocabulary)
+    if not (index or vocabulary.is_separator.any()):
         raise ShardError(f"the files of {settings.tokenizer} do not name the token that ends a text. Give --eos-id.")
-    per_step, before = settings.tokens_per_step, stream.tokens_before() if settings.tokens_per_step else 0
-    if per_step and header.row and header.row > 1 and per_step % header.row and not per_step % (header.row - 1):
-        per_step = per_step // (header.row - 1) * header.row  # papers leave out a row's last token, a target only
-    line = 1
-    for start, tokens, bounds in _documents(stream, vocabulary, ends):
-        text, places = vocabulary.decode(tokens)
+    per_step = _tokens_per_step(settings.tokens_per_step, header)
+    line, before = 1, stream.tokens_before() if per_step else 0
+    for documents in documents_of(stream, vocabulary, index):
+        tokens, bounds = documents.tokens, documents.bounds
+        text, places = vocabulary.decode(tokens, _silent(tokens, bounds, vocabulary))
         firsts = bounds[:-1][np.diff(places[bounds]) > 0]
         if len(firsts):
             bounds = np.append(firsts, len(tokens))
-            steps = partial(_steps, text, places, bounds, line, before + start, per_step) if per_step else None
-            yield Block(line, text, places[bounds], np.diff(bounds) * stream.width, {}, lambda _: {}, steps=steps)
+            sizes = np.diff(np.append(firsts, len(tokens) - documents.overlap)) * stream.width
+            steps = (
+                partial(_steps, text, places, bounds, line, before + documents.start, per_step) if per_step else None
+            )
+            yield Block(line, text, places[bounds], sizes, {}, lambda _: {}, steps=steps)
             line += len(firsts)
     if line == 1 and len(stream.files) == 1 and header.tokens != 0:
         raise ShardError("it is empty.")
 
 
-def _documents(
-    stream: TokenStream, vocabulary: Vocabulary, ends: Ends | None
-) -> Iterator[tuple[int, NDArray[Any], NDArray[np.int64]]]:
-    """Whole documents: the place of their first token, their tokens, and their bounds among those."""
-    start = position = max(stream.first - 1, 0)  # the token before shows whether a document starts with the file
-    held: list[NDArray[Any]] = []
-    listed = np.empty(0, np.int64)
-    for chunk in stream.chunks(position):
-        vocabulary.check_range(chunk)
-        if not held:
-            vocabulary.check_fit(chunk)
-        held.append(chunk)
-        cuts = np.flatnonzero(vocabulary.is_separator[chunk]) + position + 1
-        position += len(chunk)
-        while ends and not (listed[-1:] > position).any() and (more := next(ends, None)) is not None:
-            listed = np.append(listed, more)
-        cuts, listed = np.union1d(cuts, listed[(start < listed) & (listed <= position)]), listed[listed > position]
-        if len(cuts):
-            tokens, bounds = np.concatenate(held), np.append(start, cuts)
-            own = bounds[np.searchsorted(bounds, stream.first) : np.searchsorted(bounds, stream.stop) + 1]
-            if len(own) > 1:
-                yield int(own[0]), tokens[own[0] - start : own[-1] - start], own - own[0]
-            held, start = [tokens[cuts[-1] - start :]], int(cuts[-1])
-        if start >= stream.stop:
-            return
-        if position - start > MAX_DOCUMENT_TOKENS:
-            raise ShardError(f"a document is longer than the limit of {MAX_DOCUMENT_TOKENS:,} tokens. Check --eos-id.")
-    if stream.first <= start < position:
-        yield start, np.concatenate(held), np.array([0, position - start])
+def _tokens_per_step(given: int | None, header: Header) -> int | None:
+    if given and header.is_drawn_from:
+        raise ShardError(
+            "it is not in training order: the trainers that read its format shuffle it as they train. "
+            "Drop --tokens-per-step."
+        )
+    if given and header.row and header.row > 1 and given % header.row and not given % (header.row - 1):
+        return given // (header.row - 1) * header.row  # papers leave out a row's last token, a target only
+    return given
+
+
+def _silent(tokens: NDArray[Any], bounds: NDArray[np.int64], vocabulary: Vocabulary) -> NDArray[np.bool_]:
+    """The separators that give no text: all but those that stand between two turns of one document."""
+    silent = vocabulary.separators_among(tokens)
+    places = np.flatnonzero(silent[:-1] & ~silent[1:])
+    silent[places[~np.isin(places, bounds) & ~np.isin(places + 1, bounds)]] = False
+    return silent
 
 
 def _steps(

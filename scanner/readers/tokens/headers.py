@@ -3,7 +3,8 @@
 import csv
 import io
 import struct
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -21,8 +22,10 @@ _MEGATRON_HEADER = struct.Struct("<9sQBQQ")  # magic, version, type, sequences, 
 _MEGATRON_WIDTHS = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4}
 _LLMC_WIDTHS = {20240520: 2, 20240801: 4}
 _BATCH = 1 << 16
+_LONGEST_LONE_DOCUMENT = 1 << 20
 
-Ends = Iterator[NDArray[np.int64]]
+# Given a place in tokens, the documents' ends in batches: all those after it, and perhaps earlier ones.
+Ends = Callable[[int], Iterator[NDArray[np.int64]]]
 
 
 @dataclass(frozen=True)
@@ -32,24 +35,27 @@ class Header:
     start: int = 0  # the bytes before the first token
     width: int | None = None
     tokens: int | None = None
-    ends: Ends | None = None  # of the documents, in tokens
+    ends: Ends | None = None
     row: int | None = None  # the length of every sequence, if they are rows of a batch and not documents
+    is_drawn_from: bool = False  # whether the trainers that read this format shuffle it as they train
 
 
 def header_of(shard: Shard, head: bytes) -> Header:
     if head.startswith(b"\x93NUMPY"):
         return _numpy(head)
     if len(head) >= 1024 and (magic := int.from_bytes(head[:4], "little")) in _LLMC_WIDTHS:
-        return Header(1024, _LLMC_WIDTHS[magic], int.from_bytes(head[8:12], "little"))
+        return Header(1024, _LLMC_WIDTHS[magic], int.from_bytes(head[8:12], "little"), is_drawn_from=True)
     files = {file.name.rpartition(".")[2]: file for file in shard.companions}
     try:
         if "idx" in files:
             return _megatron(files["idx"])
         if "gz" in files:
             return _olmo(files["gz"])
-        return _datatrove(files.get("index"), files.get("metadata"))
+        if "index" in files or "metadata" in files:
+            return _datatrove(files.get("index"), files.get("metadata"))
     except (ValueError, IndexError, KeyError, struct.error) as error:
         raise ShardError(f"its index {shard.companions[0].name} is cut short or damaged. Fetch it again.") from error
+    return Header(is_drawn_from=shard.name.lower().endswith((".npy", ".ds")))  # OLMo's or datatrove's, with no index
 
 
 def _numbers(file: Shard, offset: int, count: int, kind: str) -> NDArray[Any]:
@@ -83,14 +89,22 @@ def _megatron(index: Shard) -> Header:
     last = _numbers(index, documents_at - 8, 1, "<i8")[0] // width + _numbers(index, offsets_at - 4, 1, "<i4")[0]
     sizes = _numbers(index, sizes_at, min(sequences, 1000), "<i4")
 
-    def ends() -> Ends:
-        for first in range(0, documents, _BATCH):
+    def start_of(document: int) -> int:
+        sequence = int(_numbers(index, documents_at + 8 * document, 1, "<i8")[0])
+        return int(
+            _numbers(index, offsets_at + 8 * sequence, 1, "<i8")[0] // width if 0 <= sequence < sequences else last
+        )
+
+    def ends(after: int) -> Iterator[NDArray[np.int64]]:
+        for first in range(bisect_right(range(documents), after, key=start_of) if after else 0, documents, _BATCH):
             starts = _numbers(index, documents_at + 8 * first, min(_BATCH, documents - first), "<i8")
             if len(starts := starts[(starts >= 0) & (starts < sequences)]):
                 low, high = int(starts.min()), int(starts.max())
                 yield _numbers(index, offsets_at + 8 * low, high - low + 1, "<i8")[starts - low] // width
 
-    return Header(0, width, int(last), ends(), int(sizes[0]) if sequences > 1 and len(set(sizes)) == 1 else None)
+    row = int(sizes[0]) if sequences > 1 and len(set(sizes)) == 1 else None
+    is_one_run = documents <= 2 and last > _LONGEST_LONE_DOCUMENT  # its writer never ended a document
+    return Header(0, width, int(last), None if is_one_run else ends, row, is_drawn_from=not row)
 
 
 def _datatrove(index: Shard | None, metadata: Shard | None) -> Header:
@@ -100,17 +114,21 @@ def _datatrove(index: Shard | None, metadata: Shard | None) -> Header:
             _, bar, stated = stream.readline(4096).strip().rpartition(b"|")
         width = int(stated) if bar else None
     if not index:
-        return Header(width=width)
+        return Header(width=width, is_drawn_from=True)
     count = (index.size or 0) // 8
-    ends = (_numbers(index, 8 * first, min(_BATCH, count - first), "<i8") for first in range(0, count, _BATCH))
-    return Header(0, width, int(_numbers(index, 8 * count - 8, 1, "<i8")[0]) if count else 0, ends)
+
+    def ends(_after: int) -> Iterator[NDArray[np.int64]]:
+        return (_numbers(index, 8 * first, min(_BATCH, count - first), "<i8") for first in range(0, count, _BATCH))
+
+    tokens = int(_numbers(index, 8 * count - 8, 1, "<i8")[0]) if count else 0
+    return Header(0, width, tokens, ends, is_drawn_from=True)
 
 
 def _olmo(index: Shard) -> Header:
-    def ends() -> Ends:
+    def ends(_after: int) -> Iterator[NDArray[np.int64]]:
         with open_shard(index) as file:
             rows = csv.reader(io.TextIOWrapper(decompressed(file), errors="replace", newline=""))  # type: ignore[type-var]
             while batch := [int(row[1]) for row in islice(rows, _BATCH) if row[:1] != ["start"]]:
                 yield np.array(batch)
 
-    return Header(tokens=max((int(batch.max()) for batch in ends()), default=0), ends=ends())
+    return Header(tokens=max((int(batch.max()) for batch in ends(0)), default=0), ends=ends, is_drawn_from=True)

@@ -10,7 +10,7 @@ from functools import cache
 from ....core.errors import InputError
 from ...settings import ReadSettings
 from .. import remote
-from ..names import TOKEN_SUFFIXES, companion_paths
+from ..names import CUT, TOKEN_SUFFIXES, companion_paths
 from ..shards import Shard, describe
 
 
@@ -25,6 +25,18 @@ def series_name(path: str) -> tuple[str, str]:
 
 def numbers_of(shard: Shard) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", shard.name)]
+
+
+def lacks_cuts(shard: Shard) -> bool:
+    """Whether only some of a file's cuts are in the folder. Pythia's `-of-00020` are the 21 from 0 to 20."""
+    if not (cut := CUT.search(shard.name)) or not shard.series:
+        return False
+    first, last = shard.series[0], shard.series[-1]
+    if len(shard.series) != int(cut[2]):
+        return len(shard.series) < int(cut[2])
+    if numbers_of(last)[-2] == int(cut[2]):  # from 1 to N, or from 0 with a gap
+        return numbers_of(first)[-2] == 0
+    return (last.size or 0) >= (first.size or 0)  # the true last cut holds only what was left
 
 
 def with_neighbours(shards: Iterable[Shard], settings: ReadSettings) -> list[Shard]:

@@ -1,7 +1,7 @@
 """A token file as a part of a longer run of tokens, which may start in the file before it and end in the next."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +15,7 @@ from ..blocks import ShardError
 from ..names import CUT
 from ..shards import Shard
 from ..source import HEAD_BYTES, Source, open_shard
-from .headers import Header
+from .headers import Ends, Header
 from .series import numbers_of
 
 
@@ -28,7 +28,7 @@ class TokenStream:
     first: int  # the run's first token that starts in this file
     stop: int  # and the first that starts after it
 
-    def chunks(self, start: int) -> Iterator[NDArray[Any]]:
+    def chunks(self, start: int) -> Generator[NDArray[Any], None, None]:
         """The run's tokens from one on."""
         skip, rest = start * self.width, b""
         for file in self.files:
@@ -42,6 +42,12 @@ class TokenStream:
                         rest = data[count * self.width :]
                         yield np.frombuffer(data, f"<u{self.width}", count)
             skip = max(skip - size, 0)
+
+    @property
+    def index(self) -> Ends | None:
+        """The ends of the documents, unless they are counted from an earlier cut that is not there."""
+        is_whole = self.header.tokens == _payload(self.files, self.header) // self.width
+        return self.header.ends if is_whole or _number(self.files[0]) == 0 else None
 
     def tokens_before(self) -> int:
         """The tokens that training met before the run: those of the earlier files of its series."""
@@ -64,20 +70,28 @@ def stream_of(source: Source, header: Header, head: bytes) -> TokenStream:
         with open_shard(files[0]) as file:
             head = file.read(HEAD_BYTES)
     width = _width(source, header, head[header.start :])
-    stated, held = header.tokens, _payload([shard] if header.start else files, header)
-    cut = CUT.search(shard.name)
-    # An index is of all the cuts, of which only the first few may have been fetched.
-    is_whole = not cut or _number(shard.series[-1]) >= int(cut[2]) - 1
-    if is_whole and stated is not None and held != stated * width:
-        raise ShardError(
-            f"it is cut short or damaged: its header or index gives {stated * width:,} bytes of tokens, "
-            f"but {'its cuts have' if cut else 'it has'} {held:,}. Fetch it again."
-        )
-    if not cut and held % width:
-        raise ShardError(f"it ends inside a token of {width} bytes, so it is cut short. Fetch it again.")
+    _check_size(shard, header, width, _payload([shard] if header.start else files, header))
     return TokenStream(
         source, header, files, width, -(-before // width), -(-(before + _payload([shard], header)) // width)
     )
+
+
+def _check_size(shard: Shard, header: Header, width: int, held: int) -> None:
+    cut = CUT.search(shard.name)
+    if header.tokens is not None and held != (stated := header.tokens * width):
+        # An index is of all the cuts, of which only some may have been fetched.
+        if not cut or held > stated or len(shard.series) > int(cut[2]):
+            raise ShardError(
+                f"it is cut short or damaged: its header or index gives {stated:,} bytes of tokens, "
+                f"but {'its cuts have' if cut else 'it has'} {held:,}. Fetch it again."
+            )
+        sizes = [file.size or 0 for file in shard.series if file.path != shard.path and _number(file) < int(cut[2])]
+        if len(sizes) > 1 and min(sizes) == max(sizes) > 0:
+            due = sizes[0] if _number(shard) < int(cut[2]) else stated % sizes[0]
+            if (shard.size or 0) < due:
+                raise ShardError(f"it is cut short: by the other cuts, it should have {due:,} bytes. Fetch it again.")
+    if not cut and held % width:
+        raise ShardError(f"it ends inside a token of {width} bytes, so it is cut short. Fetch it again.")
 
 
 def _is_cut(shard: Shard, header: Header) -> bool:

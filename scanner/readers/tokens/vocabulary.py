@@ -58,15 +58,25 @@ def load_tokenizer(name: str) -> Any:
 class Vocabulary:
     name: str
     tokenizer: Any
-    spellings: pa.Array  # the bytes of each id; a separator has none
+    spellings: pa.Array  # the bytes of each id; a special token is a line end
     is_separator: NDArray[np.bool_]
+    is_special: NDArray[np.bool_]  # the separators, and other tokens that stand for no text
     digest: int
 
-    def decode(self, tokens: NDArray[Any]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-        """The text, and the offset in it of each token and of the end."""
-        _, offsets, text = self.spellings.take(pa.array(tokens)).buffers()
+    def decode(
+        self, tokens: NDArray[Any], silent: NDArray[np.bool_] | None = None
+    ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        """The text, and the offset in it of each token and of the end. Where `silent` is set, a token gives none."""
+        _, offsets, text = self.spellings.take(pa.array(tokens, mask=silent)).buffers()
         ends = np.frombuffer(offsets, np.int64)[: len(tokens) + 1]
         return np.frombuffer(text or b"", np.uint8)[: ends[-1]].copy(), ends
+
+    def separators_among(self, tokens: NDArray[Any]) -> NDArray[np.bool_]:
+        """There are few, and comparing with each is several times as fast as looking every token up."""
+        found = np.zeros(len(tokens), np.bool_)
+        for number in np.flatnonzero(self.is_separator).tolist():
+            found |= tokens == number
+        return found
 
     def check_range(self, tokens: NDArray[Any]) -> None:
         if len(tokens) and tokens.max() >= len(self.spellings):
@@ -80,8 +90,8 @@ class Vocabulary:
         pairs = lost = 0
         for start in range(0, len(tokens), max(len(tokens) // 8, 500)):
             sample = tokens[start : start + 500]
-            for part in np.split(sample, np.flatnonzero(self.is_separator[sample]) + 1):
-                ids = part[~self.is_separator[part]].tolist()
+            for part in np.split(sample, np.flatnonzero(self.is_special[sample]) + 1):
+                ids = part[~self.is_special[part]].tolist()
                 text = self.tokenizer.decode(ids, skip_special_tokens=False)
                 again = set(pairwise(self.tokenizer.encode(text, add_special_tokens=False).ids))
                 inner = list(pairwise(ids[1:-1]))
@@ -108,14 +118,15 @@ def load_vocabulary(name: str, eos_id: int | None) -> Vocabulary:
     # Decoders treat the first token of a text specially, so each is decoded behind another.
     anchor = tokenizer.encode("a", add_special_tokens=False).ids
     skipped = len(tokenizer.decode(anchor, skip_special_tokens=False))
+    special |= separators
     spellings = []
     for number in range(size):
         text = tokenizer.decode([*anchor, number], skip_special_tokens=False)[skipped:]
         spelling = _partial_character(tokenizer.id_to_token(number)) if "\ufffd" in text else None
-        spellings.append(b"" if number in separators else b"\n" if number in special else spelling or text.encode())
-    is_separator = np.isin(np.arange(size), list(separators))
-    digest = hash63(b"\0".join(spellings))
-    return Vocabulary(name, tokenizer, pa.array(spellings, pa.large_binary()), is_separator, digest)
+        spellings.append(b"\n" if number in special else spelling or text.encode())
+    is_separator, is_special = (np.isin(np.arange(size), list(numbers)) for numbers in (separators, special))
+    digest = hash63(b"\0".join(spellings) + is_separator.tobytes())
+    return Vocabulary(name, tokenizer, pa.array(spellings, pa.large_binary()), is_separator, is_special, digest)
 
 
 def _added_tokens(name: str, tokenizer: Any) -> dict[int, bool]:

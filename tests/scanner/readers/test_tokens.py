@@ -12,9 +12,16 @@ from tokenizers import Tokenizer, decoders, models, normalizers
 from tagleak.core import TagleakError
 from tagleak.scanner.readers import blocks
 from tagleak.scanner.readers.blocks import ShardError
+from tagleak.scanner.readers.tokens import documents as documents_module
 from tagleak.scanner.readers.tokens.vocabulary import load_vocabulary
 from tests.containers import blocks_of, megatron_index, table, texts_of, train_tokenizer
 from tests.corpora import write
+
+
+@pytest.fixture(autouse=True)
+def short_overlap(monkeypatch):
+    """Tokens are held back until an overlap follows them, so small blocks need a small one."""
+    monkeypatch.setattr(documents_module, "OVERLAP_TOKENS", 40)
 
 
 @pytest.fixture(scope="module")
@@ -125,6 +132,87 @@ def test_a_leak_across_rows_and_files_has_its_step(cli, store, tmp_path, sample,
         cli("scan", tmp_path / "c", "--tokenizer", model, "--tokens-per-step", per_step, "--dataset", treebank)
         [row] = store.query("FROM overlap WHERE split = 'test'")
         assert (row["position"], row["step"], row["line"], row["shard"][-18:]) == (0, 6, 1, "00001-of-00002.bin")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_tokens_with_no_ends_are_read_in_pieces_that_part_no_copy(tmp_path, texts, model, encode, monkeypatch, seed):
+    """As deduplicated Pythia's are, with its index or without."""
+    draw, tokens = random.Random(seed), encode(" ".join(texts[::2] * 3))
+    tokens = tokens[: len(tokens) // 65 * 65]
+    monkeypatch.setattr(documents_module, "PIECE_TOKENS", 200)
+    monkeypatch.setattr(documents_module, "MAX_DOCUMENT_TOKENS", 500)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", draw.choice([30, 500, 1 << 20]))
+    write_cuts(tmp_path, packed([tokens], end=()), sorted({400, *draw.sample(range(1, 2 * len(tokens)), 3)}))
+    if seed % 2:
+        write(tmp_path / "document.idx", megatron_index([65] * (len(tokens) // 65)))
+    starts, decode = range(0, len(tokens) - 39, 200), load_vocabulary(str(model), None).tokenizer.decode
+    assert texts_of(tmp_path, tokenizer=model) == [decode(tokens[start : start + 240]) for start in starts]
+    found = list(blocks_of(tmp_path, tokenizer=model, tokens_per_step=130))
+    steps = [block.steps(line)[0].step for block in found for line in range(block.first_line, block.last_line + 1)]
+    assert steps == [start // 130 + 1 for start in starts]
+    assert sum(block.sizes.sum() for block in found) == 2 * len(tokens)
+
+
+def test_some_of_the_cuts_can_be_scanned(cli, store, tmp_path, texts, model, encode):
+    """`-of-00004` are five files, of one size but for the last."""
+    content = packed(map(encode, texts))[: 14 * 130]
+    write_cuts(tmp_path / "c", content, [400, 800, 1200, 1600])
+    write(tmp_path / "c" / "document.idx", megatron_index([65] * 14))
+    cuts = sorted((tmp_path / "c").glob("*.bin"))
+    assert "cuts" not in cli("scan", tmp_path / "c", "--tokenizer", model).stderr
+    for missing in (4, 2):
+        kept = cuts[missing].read_bytes()
+        cuts[missing].unlink()
+        assert "Only 4 of the cuts" in cli("scan", tmp_path / "c", "--tokenizer", model, "--corpus", missing).stderr
+        cuts[3].write_bytes(content[1200:1500])
+        with pytest.raises(ShardError, match="should have 400 bytes"):
+            texts_of(cuts[3], tokenizer=model)
+        cuts[3].write_bytes(content[1200:1600])
+        cuts[missing].write_bytes(kept)
+
+
+def test_the_cuts_of_a_file_with_no_end_tokens_follow_its_index(tmp_path, texts, model, encode):
+    documents = list(map(encode, texts))
+    write_cuts(tmp_path, packed(documents, end=()), [2 * len(documents[0]), 501, 900])
+    write(tmp_path / "document.idx", megatron_index(list(map(len, documents))))
+    assert texts_of(tmp_path, tokenizer=model) == texts
+
+
+def test_files_that_their_trainers_shuffle_have_no_steps(tmp_path, texts, model, encode):
+    layouts = formats(list(map(encode, texts)))
+    layouts["olmo alone"] = {"part-0-00000.npy": layouts["olmo"]["part-0-00000.npy"]}
+    for name in ("llm.c", "olmo", "olmo alone", "megatron", "datatrove"):
+        for file, content in layouts[name].items():
+            write(tmp_path / name / file, content)
+        with pytest.raises(ShardError, match="not in training order"):
+            texts_of(tmp_path / name, tokenizer=model, tokens_per_step=20)
+
+
+@pytest.mark.parametrize("is_padded", [False, True])
+def test_an_index_keeps_a_chat_whole(tmp_path, texts, model, encode, is_padded):
+    pairs = list(zip(texts[::2], texts[1::2], strict=True))
+    chats = [[*encode(question), 0, *encode(answer), 0] for question, answer in pairs]
+    chats = [chat + [0] * (300 - len(chat)) * is_padded for chat in chats]
+    write(tmp_path / "chat.bin", packed(chats, end=()))
+    write(tmp_path / "chat.idx", megatron_index(list(map(len, chats))))
+    assert texts_of(tmp_path, tokenizer=model) == list(map("\n".join, pairs))
+
+
+@pytest.mark.parametrize("heading", ["\nassistant\n", "model\n", "\n<|assistant|>"])
+def test_with_no_index_a_reply_stays_with_its_question(tmp_path, texts, monkeypatch, heading):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 30)
+    tokenizer = train_tokenizer(tmp_path / "model", [heading + text for text in texts])
+    turns = [heading * (number % 2) + text for number, text in enumerate(texts)]
+    path = write(tmp_path / "chat.bin", packed(tokenizer.encode(turn).ids for turn in turns))
+    expected = list(map("\n".join, zip(turns[::2], turns[1::2], strict=True)))
+    assert texts_of(path, tokenizer=tmp_path / "model") == expected
+
+
+def test_a_tokenizer_that_truncates_is_read_whole(tmp_path, texts, model, encode):
+    truncation = {"direction": "Right", "max_length": 3, "strategy": "LongestFirst", "stride": 0}
+    described = json.loads((model / "tokenizer.json").read_bytes()) | {"truncation": truncation}
+    path = write(tmp_path / "tokenizer.json", json.dumps(described))
+    assert texts_of(write(tmp_path / "a.bin", packed(map(encode, texts))), tokenizer=path, eos_id=0) == texts
 
 
 def sentencepiece_like(folder):
