@@ -35,6 +35,11 @@ class Item:
         """The indices of all the right choices."""
         return () if self.key is None else (self.key, *self.other_keys)
 
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Every text that is a right answer: the right choices, the short answers, and the solution."""
+        return *(self.choices[key] for key in self.keys), *self.short_answers, *filter(None, [self.solution])
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
@@ -47,3 +52,12 @@ class Sentence:
     document: str | None = None
     surface: str | None = None  # the sentence as written, where multiword tokens make it differ from its words
     item: Item | None = None  # with one, the words are those of its question, and there are no labels
+
+    @property
+    def tasks(self) -> list[str]:
+        """The tasks that it has answers for. A tagged sentence's answers are its labels."""
+        return [ANSWER] if self.item else [task for task in TASKS if task in self.labels]
+
+    def as_item(self) -> Item:
+        """Its item. A tagged sentence is an item with one text, and its labels stay here."""
+        return self.item or Item(self.surface or " ".join(self.words))

@@ -12,7 +12,7 @@ from ..db.store import Row, Store
 from ..errors import InputError, SettingsError, TagleakError
 from ..folding import fold
 from ..identity import digest, hash63
-from ..sentences import ANSWER, SPLITS, TASKS, Item, Sentence
+from ..sentences import ANSWER, SPLITS, Item, Sentence
 from ..wording import counted
 from .places import Datasets, read_places
 from .settings import DatasetSettings
@@ -170,13 +170,9 @@ def _content(s: Sentence) -> tuple[Any, ...]:
     return s.words, s.labels, s.heads, s.sent_id, s.document, s.surface
 
 
-def _tasks_of(sentence: Sentence) -> list[str]:
-    return [ANSWER] if sentence.item else [task for task in TASKS if task in sentence.labels]
-
-
 def _tasks(splits: dict[str, Split]) -> list[str]:
     by_file = {
-        file["path"]: _tasks_of(part.sentences[file["first_position"]])
+        file["path"]: part.sentences[file["first_position"]].tasks
         for part in splits.values()
         for file in part.files
         if file["sentences"]

@@ -16,7 +16,7 @@ def known() -> dict[str, Any]:
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name in lower case and without marks. Of a nested field, it is the innermost name."""
-    return re.sub(r"[\W_]", "", str(name).rpartition("/")[2].casefold())
+    return re.sub(r"[\W_]", "", re.split(r"^outer/|\.(?=\w)", str(name))[-1].casefold())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED_WORD = re.compile(f"[{_UNSPACED}]{{1,2}}")
 _LETTER = re.compile(r"[^\W\d_]")
+_SENTENCE_END = re.compile(r"""[.?!…。？！؟।۔።։။។]["'”’»」)\s]*$""")
 _FEWEST_WORDS = 4
 
 
@@ -18,6 +19,10 @@ def words_of(text: str) -> list[str]:
 
 def is_prose(text: str) -> bool:
     return len(words_of(text[:500])) >= _FEWEST_WORDS
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-20:]))
 
 
 def are_prose(texts: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.sentences import Item, Sentence
+from ...core.sentences import Sentence
 
 Order = NDArray[np.int64]
 Likeness = Callable[[Order], float]  # of the neighbours in an order
@@ -16,7 +16,7 @@ _SHUFFLES = 999  # so each sign is seen by chance in one random order of a thous
 
 def signs_of_order(sentences: Sequence[Sentence]) -> list[str]:
     """The ways in which neighbours are more alike than in every one of many shuffles."""
-    items = [sentence.item or Item(" ".join(sentence.words)) for sentence in sentences]
+    items = [sentence.as_item() for sentence in sentences]
     passages = [item.context or sentence.document for item, sentence in zip(items, sentences, strict=True)]
     signs = {
         "come from the same passage": _sharing([passage] for passage in passages),

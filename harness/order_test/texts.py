@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core.errors import SettingsError
-from ...core.sentences import Item, Sentence
+from ...core.sentences import Sentence
 
 ITEM_TEMPLATE = "{{ [context, question, choices | join('\\n'), answer] | select | join('\\n') }}\n\n"
 SENTENCE_TEMPLATE = "{{ question }}\n"
@@ -30,12 +30,11 @@ def item_texts(sentences: Sequence[Sentence], template: str) -> list[str]:
 
 
 def _fields(sentence: Sentence) -> dict[str, Any]:
-    item = sentence.item or Item(sentence.surface or " ".join(sentence.words))
-    answers = (item.solution, None if item.key is None else item.choices[item.key], *item.short_answers)
+    item = sentence.as_item()
     return {
         "context": item.context or "",
-        "question": item.question,
+        "question": "\n".join(item.texts),
         "choices": item.choices,
-        "answer": next(filter(None, answers), ""),
+        "answer": item.solution or next(filter(None, item.answers), ""),
         "subject": item.subject or "",
     }

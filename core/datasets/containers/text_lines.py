@@ -5,10 +5,9 @@ from collections import Counter
 
 from ...compression import plain_name
 from ...tables import named_separator
-from ..prose import are_prose
+from ..prose import are_prose, ends_a_sentence
 from ..source import Records, Source
 
-_SENTENCE_END = re.compile(r"""[.?!…。？！؟।۔።։။។]["'”’»」)\s]*$""")
 # A label or a number before each text, or a tag on each word, would be read as a part of the text.
 _MARKED = re.compile(r"\s*([#<{\[]|\S*[\d_:]\S*\s|(\S+[/|]\S+\s+){2})|.*(\t|\|\|)")
 _WIDEST_WRAPPED_LINE = 120
@@ -22,7 +21,7 @@ def line_records(source: Source) -> Records | None:
     head = [line[:2000] for line in source.lines[:300] if line.strip()]
     if not are_prose(head) or 2 * sum(bool(_MARKED.match(line)) for line in head) > len(head):
         return None
-    if 2 * sum(bool(_SENTENCE_END.search(line[-20:])) for line in head) <= len(head) and not _vary_widely(head):
+    if 2 * sum(map(ends_a_sentence, head)) <= len(head) and not _vary_widely(head):
         return None
     filled = [index for index, line in enumerate(source.lines) if line.strip()]
     return Records([{"text": source.lines[index].strip()} for index in filled], [range(n, n + 1) for n in filled])

@@ -57,7 +57,8 @@ def read_choices(values: Sequence[Any]) -> Choices:
     if isinstance(value, list):
         return _unmarked([text_of(choice) for choice in value])
     if value not in (None, ""):
-        raise ItemError(f"{str(value)[:40]!r} is not a list of choices. Give --choices-field once for each choice.")
+        advice = "Give --choices-field once for each choice, or --ignore-field if the item has none."
+        raise ItemError(f"{str(value)[:40]!r} is not a list of choices. {advice}")
     return Choices()
 
 

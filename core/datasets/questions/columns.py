@@ -6,7 +6,7 @@ from typing import Any
 
 from ...nested import strings
 from ..prose import are_prose
-from ..source import Record
+from ..source import Record, is_strings
 
 _SAMPLE = 200
 
@@ -34,6 +34,13 @@ class Columns:
 
     def texts(self, name: str) -> list[str]:
         return list(map(all_text, self.values(name)))
+
+    def longest_texts(self, name: str) -> list[str]:
+        """The longest text in each value. A long list of texts is taken for the words of one."""
+        return [
+            all_text(value) if is_strings(value) and len(value) >= 10 else max(strings(value), key=len, default="")
+            for value in self.values(name)
+        ]
 
     def is_prose(self, name: str) -> bool:
         return are_prose(self.texts(name))

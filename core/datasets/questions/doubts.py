@@ -9,7 +9,7 @@ from ...nested import field_value
 from ...sentences import Item
 from ..containers.nesting import OUTER
 from ..names import is_named, plain
-from ..prose import is_prose, words_of
+from ..prose import ends_a_sentence, is_prose, words_of
 from .columns import Columns, all_text
 from .fields import Fields
 
@@ -24,7 +24,8 @@ def doubts(columns: Columns, fields: Fields, items: Sequence[Item]) -> Iterator[
             "Name the field that tells the items apart with --question-field."
         )
     left = [name for name in columns.names if name not in fields.taken() and not _is_aside(name, columns)]
-    for name in left:
+    is_answered = any(item.answers for item in items)
+    for name in sorted(left, key=lambda name: not is_named(name, "answer_like")):
         shown = name.removeprefix(OUTER)
         if _is_running_text(name, columns) and not _repeats_the_item(name, columns, fields):
             yield (
@@ -35,17 +36,13 @@ def doubts(columns: Columns, fields: Fields, items: Sequence[Item]) -> Iterator[
             continue
         elif not (fields.choices or fields.wrong) and _may_be_choices(name, left, columns, fields):
             yield f"{name!r} may hold choices. Name it with --choices-field, or give --ignore-field {_quoted(name)}."
-        elif not any(map(has_answer, items)) and _may_be_the_answer(name, columns, fields):
+        elif not is_answered and _may_be_the_answer(name, columns, fields):
             yield (
                 f"no answer was found, but {name!r} may hold it. "
                 f"Give --answer-field {_quoted(name)}, or --ignore-field {_quoted(name)}."
             )
     if fields.answer and not fields.choices and _count_up([item.short_answers for item in items]):
         yield f"the answers in {fields.answer!r} only count the rows. Give --question-field and --answer-field."
-
-
-def has_answer(item: Item) -> bool:
-    return item.key is not None or bool(item.short_answers or item.solution or item.tests)
 
 
 def _quoted(name: str) -> str:
@@ -64,17 +61,18 @@ def _is_aside(name: str, columns: Columns) -> bool:
     texts = columns.texts(name)
     if not texts or is_named(name, "notes", "solution", "aliases"):
         return True
-    if len(texts) > 1 and len(set(map(str, columns.values(name)[:50]))) == 1 and len(set(texts)) == 1:
+    if is_named(name, "tags", "subject") and mean(len(words_of(text[:500])) for text in texts) < _LONG:
         return True
-    return is_named(name, "tags", "subject") and mean(len(words_of(text[:500])) for text in texts) < _LONG
+    is_constant = len(texts) > 1 and len(set(texts)) == 1 and len(set(map(str, columns.values(name)[:50]))) == 1
+    return is_constant and not is_named(name, "answer_like")
 
 
 def _is_running_text(name: str, columns: Columns) -> bool:
-    """Whether a field has sentences of each item's own, or long ones that some items share."""
-    texts = columns.texts(name)
+    """Whether a field has words of each item's own, whole sentences, or long texts. The name of a topic is none."""
+    texts = columns.longest_texts(name)
     prose = set(filter(is_prose, texts))
     is_long = bool(prose) and mean(len(words_of(text[:500])) for text in prose) >= _LONG
-    return is_long or 4 * len(prose) > len(texts)
+    return is_long or 2 * len(prose) > len(texts) or 4 * sum(map(ends_a_sentence, prose)) > len(texts)
 
 
 def _repeats_the_item(name: str, columns: Columns, fields: Fields) -> bool:

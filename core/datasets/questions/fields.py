@@ -91,8 +91,8 @@ def _merged(given: Fields, form: Fields) -> Fields:
 def _published(names: list[str]) -> Fields | None:
     actual = {plain(name): name for name in names}
     for form in known()["forms"]:
-        parts = Fields(**{part: value for part, value in form.items() if part != "unread"}).parts()
-        if not all(name in actual for wanted in parts.values() for name in wanted):
+        parts = Fields(**{part: value for part, value in form.items() if part not in ("unread", "beside")}).parts()
+        if not all(name in actual for wanted in (*parts.values(), form.get("beside", ())) for name in wanted):
             continue
         if form["question"] in (["source"], ["src"]) and named(names, "question"):  # where an item is from
             continue
@@ -155,9 +155,6 @@ def _with_question(fields: Fields, free: list[str], columns: Columns) -> Fields:
             words = ", or --word-column for a list of words" if has_words and not _has_prose(columns) else ""
             raise ItemError(f"no question among its fields ({listed(columns.names)}). Give --question-field{words}.")
         fields = replace(fields, question=(name,))
-    name = fields.question[0]
-    if any(isinstance(value, dict) and {"stem", "choices"} <= value.keys() for value in _first(columns, name)):  # ARC
-        return replace(fields, question=(f"{name}.stem",), choices=fields.choices or (f"{name}.choices",))
     return fields
 
 
@@ -188,7 +185,7 @@ def _with_answer(fields: Fields, free: list[str], columns: Columns) -> Fields:
     if fields.answer:
         return fields
     replies = [name for name in free if _is_reply(name, fields, columns)]
-    found = best_named([name for name in free if name not in replies], "answer")
+    found = best_named([name for name in free if name not in replies and _can_answer(name, columns)], "answer")
     found = found or (named(free, "key") if fields.choices else [])
     fields = replace(fields, unread=(*fields.unread, *replies))
     if len(found) == 2 and not (fields.solution or fields.choices):
@@ -197,6 +194,12 @@ def _with_answer(fields: Fields, free: list[str], columns: Columns) -> Fields:
             return replace(fields, answer=short, solution=long)
     are_equal = all(columns.values(name) == columns.values(found[0]) for name in found)
     return replace(fields, answer=_only(found[:1] if are_equal else found, "answer"))
+
+
+def _can_answer(name: str, columns: Columns) -> bool:
+    """An object with no answer inside is something else, as the `target` of a Winograd schema is."""
+    values = (value[0] if isinstance(value, list) else value for value in _first(columns, name))
+    return not any(isinstance(value, dict) and not named(value, "inner_answer") for value in values)
 
 
 def _is_reply(name: str, fields: Fields, columns: Columns) -> bool:
@@ -208,12 +211,15 @@ def _is_reply(name: str, fields: Fields, columns: Columns) -> bool:
 def _with_other_parts(fields: Fields, free: list[str], columns: Columns) -> Fields:
     question = fields.question[0]
     passages = [name for name in free if not (rank(name, "context") and columns.holds(name, question))]
-    first = {part: next(iter(named(free, part)), None) for part in ("aliases", "solution", "subject")}
+    first = {part: next(iter(named(free, part)), None) for part in ("solution", "subject")}
+    aliases = [name for name in named(free, "aliases") if _can_answer(name, columns)]
+    objects = [(name, value) for name in free for value in _first(columns, name) if isinstance(value, dict)]
+    inner = (f"{name}.solution" for name, value in objects if "solution" in value and not is_named(name, "notes"))
     return replace(
         fields,
         context=fields.context or _only(best_named(passages, "context"), "context"),
-        aliases=fields.aliases or first["aliases"],
-        solution=fields.solution or first["solution"],
+        aliases=fields.aliases or next(iter(aliases), None),
+        solution=fields.solution or first["solution"] or next(inner, None),
         subject=fields.subject or first["subject"],
     )
 

@@ -9,7 +9,6 @@ from ...sentences import Sentence
 from ...wording import printable
 from ..discovery import subject_of
 from ..source import DatasetFile
-from .doubts import has_answer
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +51,7 @@ def described(dataset: str, file: DatasetFile) -> str:
         "answer": " | ".join([item.choices[key] for key in item.keys] or item.short_answers),
         "solution": item.solution,
     }
-    if not has_answer(item):
+    if not item.answers:
         parts["answer"] = "(none: if the file has one, give --answer-field)"
     lines = [f"{dataset} is read as questions, from these fields: {file.fields}. The first item of {item.file}:"]
     lines += [

@@ -8,7 +8,6 @@ from ..source import Hint
 from .answers import with_answers
 from .choices import NOTATIONS, Choices, split_options
 from .columns import Columns, ItemError, all_text
-from .doubts import has_answer
 
 
 def unused_fields(columns: Columns, hints: dict[int, Hint]) -> tuple[str, ...]:
@@ -43,7 +42,7 @@ def _helped(item: Item, hint: Hint) -> Item:
         # A few records may leave open whether their keys count from 0 or from 1. The harness knows.
         keys = tuple(key if own[key] == choices[key] else own.index(choices[key]) for key in keys)
         return replace(item, key=keys[0], other_keys=keys[1:])
-    if has_answer(item):
+    if item.answers:
         return item
     if keys and len(item.choices or choices) == len(choices or item.choices):
         return replace(item, choices=item.choices or choices, key=keys[0], other_keys=keys[1:])

@@ -11,7 +11,7 @@ from ...sentences import Item, Sentence
 from ...wording import storable
 from ..discovery import subject_of
 from ..key_files import are_references, key_file_of, read_keys
-from ..names import is_named, plain
+from ..names import best_named, is_named, named, plain
 from ..source import DatasetFile, Record, Records, Source, class_names, id_of, is_strings
 from .answers import listed_answers, listed_tests, with_answers
 from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options
@@ -31,6 +31,7 @@ def read_items(source: Source) -> DatasetFile | None:
     """One item for each record."""
     if not (records := source.records):
         return None
+    source, records = _opened(source, records)
     columns = Columns(records.rows)
     try:
         items, fields = _from_fields(source, records, columns)
@@ -51,6 +52,26 @@ def read_items(source: Source) -> DatasetFile | None:
     return DatasetFile(sentences, records.extents, fields)
 
 
+def _opened(source: Source, records: Records) -> tuple[Source, Records]:
+    """Where the question is an object, as in ARC, each of its fields becomes a field of the record."""
+    first, settings = records.rows[0], source.settings
+    objects = [name for name, value in first.items() if isinstance(value, dict) and named(value, "question")]
+    wanted = settings.question_fields[:1] or best_named(first, "question") or objects
+    if len(wanted) != 1 or (name := wanted[0]) not in objects:
+        return source, records
+    rows = [
+        {other: value for other, value in row.items() if other != name}
+        | {f"{name}.{inner}": value for inner, value in row[name].items()}
+        if isinstance(row.get(name), dict)
+        else row
+        for row in records.rows
+    ]
+    if settings.question_field:
+        inner = f"{name}.{named(first[name], 'question')[0]}"
+        settings = replace(settings, question_field=(inner, *settings.question_fields[1:]))
+    return replace(source, settings=settings), replace(records, rows=rows)
+
+
 def _from_fields(source: Source, records: Records, columns: Columns) -> tuple[list[Item], str]:
     """The items, and for people the fields that they are from."""
     try:
@@ -61,7 +82,9 @@ def _from_fields(source: Source, records: Records, columns: Columns) -> tuple[li
     asked = _each(source, lambda row: _unanswered(rows[row], fields))
     answers = _answers(records, rows, fields)
     keys = [(answer, choices) for answer, (_, choices) in zip(answers, asked, strict=True) if choices.texts]
-    counts_from_one = len(fields.choices) > 1 and not fields.choices[0].endswith("0")
+    # Where the keys could count from 0 or from 1: a class counts from 0, and other keys as the choices' fields do.
+    is_class = fields.answer == "label" and any(isinstance(answer, int) for answer in answers)
+    counts_from_one = len(fields.choices) > 1 and not fields.choices[0].endswith("0") and not is_class
     notations = notations_of([(_key(key), choices) for key, choices in keys if _key(key) is not None], counts_from_one)
     items = _each(source, lambda row: _answered(*asked[row], answers[row], rows[row], fields, notations))
     _settle_doubts(source, records, columns, fields, items)

@@ -19,6 +19,11 @@ LETTERED = [{"text": bird, "label": label} for bird, label in zip(BIRDS, "ABCD",
 OPTIONS = Q + "\nOptions:\n" + "\n".join(f"({choice['label']}) {choice['text']}" for choice in LETTERED)
 TRUTHS = Item(Q, short_answers=("Auks", "An auk"), subject="Birds")
 FLAGS = [0, 1, 0, 0]
+THEN, PATCH = "Auks are birds of the open sea.", "diff --git a/auk.py b/auk.py\n-old\n+new\n#### end"
+RIGHT_FIRST = Item(Q, choices=("the auk", "the rook", "the wren", "the swift"), key=0)
+SEVERAL = Item(Q, choices=tuple(BIRDS), key=1, other_keys=(3,))
+TURNS = [{"role": role, "content": text} for role, text in [("user", Q), ("assistant", "Auks."), ("user", THEN)]]
+DATE = {"day": "3", "month": "May", "year": "1901"}
 
 RECORDS = {
     "gsm8k": ({"question": Q, "answer": WORKED}, Item(Q, short_answers=("8",), solution=WORKED)),
@@ -87,6 +92,72 @@ RECORDS = {
     "choices by letter": ({"question": Q, "options": dict(zip("ABCD", BIRDS, strict=True)), "answer": "b"}, CHOSEN),
     "marked choices": ({"question": Q, "options": OPTIONS.split("\n")[2:], "correct": "B"}, CHOSEN),
     "choices in a cell": ({"question": Q, "choices": str(BIRDS), "answer": "1"}, CHOSEN),
+    "mathqa": ({"Problem": Q, "options": " , ".join(map("{} ) {}".format, "abcd", BIRDS)), "correct": "b"}, CHOSEN),
+    "several keys as letters": ({"question": Q, "options": BIRDS, "answer": "BD"}, SEVERAL),
+    "several keys in a list": ({"question": Q, "options": BIRDS, "answer": [3, 1]}, SEVERAL),
+    "several keys as flags": ({"question": Q, "options": BIRDS, "label": [0, 1, 0, 1]}, SEVERAL),
+    "a prompt with an id": ({"key": 7, "prompt": Q, "kwargs": [{"words": 3}]}, Item(Q)),
+    "a prompt with a reply": ({"instruction": Q, "output": PASSAGE}, Item(Q)),
+    "an instruction with its input": (
+        {"instruction": Q, "input": THEN, "output": "auk"},
+        Item(f"{Q} {THEN}", short_answers=("auk",)),
+    ),
+    "turns": ({"turns": [Q, THEN], "reference": ["Auks", ""]}, Item(Q, short_answers=("Auks",), more_texts=(THEN,))),
+    "messages": ({"prompt": TURNS}, Item(Q, more_texts=(THEN,))),
+    "a pair with a class": (
+        {"premise": PASSAGE, "hypothesis": THEN, "label": 0},
+        Item(PASSAGE, short_answers=("0",), more_texts=(THEN,)),
+    ),
+    "a pair, hidden": ({"sentence1": PASSAGE, "sentence2": THEN, "label": -1}, Item(PASSAGE, more_texts=(THEN,))),
+    "a text with a class": ({"sentence": THEN, "label": 1}, Item(THEN, short_answers=("1",))),
+    "copa": (
+        {"premise": THEN, "choice1": "auk", "choice2": "rook", "question": "cause", "label": 1},
+        Item(THEN, choices=("auk", "rook"), key=1),
+    ),
+    "a body and a question": (
+        {"Body": PASSAGE, "Question": Q, "Equation": "( 3 - 1 )", "Answer": 2},
+        Item(f"{PASSAGE} {Q}", short_answers=("2",)),
+    ),
+    "gpqa": (
+        {"Question": Q, "Correct Answer": "the auk\n", "Pre-Revision Question": THEN}
+        | {f"Incorrect Answer {n}": bird for n, bird in enumerate(RIGHT_FIRST.choices[1:], 1)},
+        RIGHT_FIRST,
+    ),
+    "sciq": (
+        {"question": Q, "correct_answer": "the auk", "support": ""}
+        | {f"distractor{n}": bird for n, bird in enumerate(RIGHT_FIRST.choices[1:], 1)},
+        RIGHT_FIRST,
+    ),
+    "cloze": ({"context": PASSAGE, "continuation": "Auks.\nRooks"}, Item(PASSAGE, short_answers=("Auks.\nRooks",))),
+    "a summary": ({"article": PASSAGE, "highlights": THEN}, Item(PASSAGE, solution=THEN)),
+    "a translation": ({"source": PASSAGE, "target": THEN}, Item(PASSAGE, solution=THEN)),
+    "a patch": ({"problem_statement": Q, "patch": PATCH, "hints_text": THEN}, Item(Q, solution=PATCH)),
+    "lists of answers and solutions": (
+        {"question": Q, "final_answer": ["8"], "solution": [WORKED, THEN], "context": None, "unit": {"a": [1]}},
+        Item(Q, short_answers=("8",), solution=WORKED),
+    ),
+    "aliases": (
+        {"Question": Q, "Answer": {"Aliases": ["An auk"], "Type": "Entity", "Value": "Auks"}},
+        Item(Q, short_answers=("Auks", "An auk")),
+    ),
+    "a date": (
+        {"passage": PASSAGE, "qa_pairs": [{"question": Q, "answer": {"number": "", "date": DATE, "spans": []}}]},
+        Item(Q, PASSAGE, short_answers=("3 May 1901",)),
+    ),
+    "multirc": (
+        {
+            "passage": {
+                "text": PASSAGE,
+                "questions": [{"question": Q, "answers": [{"text": b, "label": n % 2} for n, b in enumerate(BIRDS)]}],
+            }
+        },
+        Item(Q, PASSAGE, tuple(BIRDS), key=1, other_keys=(3,)),
+    ),
+    "race": (
+        {"article": PASSAGE, "questions": [Q], "options": [BIRDS], "answers": ["B"]},
+        Item(Q, PASSAGE, tuple(BIRDS), key=1),
+    ),
+    "a question and a prompt that wraps it": ({"question": Q, "prompt": f"Q: {Q}\nA:"}, Item(Q)),
 }
 
 
