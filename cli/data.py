@@ -1,12 +1,25 @@
 """tagleak data"""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ..core.datasets import DatasetSettings, PartlyAddedError, add_datasets, fetch_dataset, remove_dataset, write_suite
+from ..core.datasets import (
+    Dataset,
+    DatasetSettings,
+    PartlyAddedError,
+    add_datasets,
+    fetch_dataset,
+    remove_dataset,
+    write_suite,
+)
 from ..core.datasets.fetching import DEFAULT_RELEASE
 from ..core.db.store import Store
+from ..core.errors import TagleakError
 from ..core.sentences import SPLITS
 from ..core.tagsets import read_tagset
 from .options import by_name, db_option, format_option
@@ -33,7 +46,9 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path())
+@click.argument("paths", nargs=-1, type=click.Path())
+@click.option("--task", "tasks", metavar="NAME", multiple=True, help="A task, group or tag of lm-evaluation-harness.")
+@click.option("--include-path", "include_paths", metavar="DIR", multiple=True, help="A folder of your own task files.")
 @click.option("--name", help="The dataset's name.  [default: its folder's]")
 @click.option("--split", type=click.Choice(SPLITS), help="The files' split.  [default: from their names]")
 @click.option("--word-column", metavar="N", help="The words' column, from 1, or their field.")
@@ -66,20 +81,25 @@ def command() -> None:
 def add(
     store: Store,
     paths: tuple[str, ...],
+    tasks: tuple[str, ...],
+    include_paths: tuple[str, ...],
     word_column: str | None,
     label_column: dict[str, str],
     label_names: dict[str, str],
     output_format: str,
     **others: Any,
 ) -> None:
-    """Add benchmarks from files, folders, URLs or a suite's TOML file.
+    """Add benchmarks from their files, from a harness's logs, or by name.
 
-    It may be a question benchmark or a tagging dataset. Its format and fields are recognised, and the options are for
-    files where that fails. Scan again afterwards, to search for it.
+    PATHS are folders, files or URLs, a suite's .toml file, or the logs of lm-evaluation-harness, lighteval or Inspect.
+    Formats and fields are recognised, and the options are for files where that fails. Scan again afterwards, to search
+    for what was added.
 
     \b
     Examples:
       tagleak data add quiz sample
+      tagleak data add made-up-results
+      tagleak data add --task mmlu --task gsm8k
       tagleak data add quiz --name exam --question-field question --answer-field answer
     """
     settings = DatasetSettings(
@@ -88,13 +108,41 @@ def add(
         label_names={task: read_tagset(path) for task, path in label_names.items()},
         **others,
     )
-    try:
-        added = add_datasets(store, paths, settings)
-    except PartlyAddedError as error:
-        if error.added:
-            _print_splits(store, [dataset.name for dataset in error.added], output_format)
-        raise
-    _print_splits(store, [dataset.name for dataset in added], output_format)
+    added: list[Dataset] = []
+    faults = []
+    for step in _steps(store, paths, tasks, include_paths, settings):
+        try:
+            added += step()
+        except PartlyAddedError as error:
+            added += error.added
+            faults.append(str(error))
+    if added:
+        _print_splits(store, [dataset.name for dataset in added], output_format)
+    if faults:
+        raise TagleakError("\n".join(faults))
+
+
+def _steps(
+    store: Store, paths: Sequence[str], tasks: Sequence[str], include_paths: Sequence[str], settings: DatasetSettings
+) -> list[Callable[[], list[Dataset]]]:
+    """A call for the files, one for each path of logs, and one for the tasks."""
+    from ..harness import add_from_results, add_from_tasks
+    from ..harness.importing.logs import holds_logs
+
+    names_fields = replace(settings, name=None, split=None) != DatasetSettings()
+    if not paths and not tasks:
+        raise click.UsageError("Give the PATHS of a benchmark or of a harness's logs, or --task NAME.")
+    if include_paths and not tasks:
+        raise click.UsageError("--include-path only says where task files are. Name one with --task.")
+    if tasks and names_fields:
+        raise click.UsageError("A task knows its own fields. With --task, give only --name or --split.")
+    logs = [] if names_fields else [path for path in paths if holds_logs(Path(path))]
+    files = [path for path in paths if path not in logs]
+    steps: list[Callable[[], list[Dataset]]] = [partial(add_datasets, store, files, settings)] if files else []
+    steps += [partial(add_from_results, store, path, settings.name, settings.split) for path in logs]
+    if tasks:
+        steps.append(partial(add_from_tasks, store, tasks, include_paths, settings.name, settings.split))
+    return steps
 
 
 @command.command()

@@ -5,10 +5,12 @@ from .experiment.evaluation import evaluate
 from .experiment.preview import CostEstimate, estimate_cost
 from .experiment.results import Evaluation, Score
 from .experiment.tagging import tag_text
+from .importing.adding import add_from_results
 from .importing.conll import export_predictions
 from .importing.file_scores import LabelScore, score_file
 from .importing.predictions import import_predictions
 from .importing.results import import_results
+from .importing.tasks import add_from_tasks
 from .order_test import OrderTest, OrderTestSettings, order_test
 from .settings import EvalSettings, Prompting, Protocol, ServerSettings
 
@@ -24,6 +26,8 @@ __all__ = [
     "Protocol",
     "Score",
     "ServerSettings",
+    "add_from_results",
+    "add_from_tasks",
     "estimate_cost",
     "evaluate",
     "export_predictions",

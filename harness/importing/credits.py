@@ -3,17 +3,13 @@
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 
 from ...core.errors import SettingsError, TagleakError
 from .logs import Log, Result, is_missing
 
 log = logging.getLogger(__name__)
-
-
-class NoCreditError(TagleakError):
-    """A task's scores, such as perplexity or BLEU, are not means over its items."""
 
 
 def usable_metrics(source: Log) -> list[str]:
@@ -26,10 +22,10 @@ def choose_metrics(source: Log, metric: str | None, filter: str | None) -> list[
     """The usable metrics that fit the flags. The first is the main one."""
     if not (usable := usable_metrics(source)):
         listed = ", ".join(source.metrics) or "none"
-        raise NoCreditError(
+        raise TagleakError(
             f"{source.path}: no score is the mean of a credit from 0 to 1 for each item. Its metrics are: {listed}."
         )
-    parts = {name: (*name.rsplit(",", 1), "none")[:2] for name in usable}
+    parts = {name: _parts(name) for name in usable}
     chosen = [
         name for name, (base, applied) in parts.items() if metric in (None, name, base) and filter in (None, applied)
     ]
@@ -37,6 +33,12 @@ def choose_metrics(source: Log, metric: str | None, filter: str | None) -> list[
         metrics, filters = (", ".join(dict.fromkeys(side)) for side in zip(*parts.values(), strict=True))
         raise SettingsError(f"{source.path.name} has no such score. Its metrics: {metrics}. Its filters: {filters}.")
     return chosen
+
+
+def choices_of(logs: Iterable[Log]) -> tuple[set[str], set[str]]:
+    """What --metric may name in some logs, and what --filter may."""
+    names = {name for source in logs for name in usable_metrics(source)}
+    return names | {_parts(name)[0] for name in names}, {_parts(name)[1] for name in names}
 
 
 def warn_of_missing_items(source: Log, metrics: Sequence[str]) -> None:
@@ -53,6 +55,11 @@ def warn_of_missing_items(source: Log, metrics: Sequence[str]) -> None:
 def credits_of(result: Result, metric: str) -> Collection[float]:
     """An item's credit in each epoch that scored it."""
     return [values[metric] for values in result.values.values() if not is_missing(values.get(metric))]
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """The metric and its filter."""
+    return (*name.rsplit(",", 1), "none")[:2]
 
 
 def _gives_credits(source: Log, metric: str) -> bool:

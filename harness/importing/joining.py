@@ -5,11 +5,13 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
 import ahocorasick
 
+from ...core.errors import InputError
 from ...core.sentences import Item
 from .logs import Log, Result
 
@@ -22,6 +24,10 @@ _AFTER = re.compile(r"(?:[?.!\"] ){0,3}(?:$|(?:\w+ ){1,2}: )")
 def spaced(text: str) -> str:
     """Words and marks, each with a space after it. Unlike folded text it keeps operators, which tell items apart."""
     return "".join(f"{token} " for token in re.findall(r"[^\W_]+|\S", unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _content(item: Item) -> Item:
+    return replace(item, file="", row=0)
 
 
 class _Fit(NamedTuple):
@@ -45,10 +51,40 @@ class ItemIndex:
         self._questions = ahocorasick.Automaton()
         for question, same in positions.items():
             self._questions.add_word(question, (len(question), same))
+
         self._questions.make_automaton()
+        self._equal = defaultdict(list)
+        for position, item in enumerate(items):
+            self._equal[_content(item)].append(position)
 
     def join(self, log: Log) -> dict[int, Result]:
         """Results by their item's position. A result that fits no item, or several different ones, is left out."""
+        if not self.items:
+            return {}
+        equal = self._join_equal(log)
+        if len(equal) == len(log.results):
+            return equal
+        taken = set(map(id, equal.values()))
+        alike = {position: result for position, result in self._join_alike(log).items() if id(result) not in taken}
+        return alike | equal
+
+    def _join_equal(self, log: Log) -> dict[int, Result]:
+        """Results that read as an item of the dataset, as all do where that was added from the same log or task."""
+        try:
+            items = [sentence.item for sentence in log.sentences]
+        except InputError:
+            return {}
+        joined: dict[int, Result] = {}
+        free: dict[Item, Iterator[int]] = {}
+        for result, item in zip(log.results, items, strict=True):
+            if item and (content := _content(item)) in self._equal:
+                if content not in free:  # of copies, a task takes its own
+                    free[content] = iter(sorted(self._equal[content], key=lambda at: self.items[at].file != log.task))
+                if (position := next(free[content], None)) is not None:
+                    joined[position] = result
+        return joined
+
+    def _join_alike(self, log: Log) -> dict[int, Result]:
         fits = [self._fits(result, log.task) for result in log.results]
         shown = [max(fit.shown for fit in one.values()) for one in fits if one]
         # A question alone may be generic. It is enough only in a task that is this benchmark, asked without choices.
@@ -80,13 +116,20 @@ class ItemIndex:
         return dict(zip(positions, results, strict=False))
 
     def _fits(self, result: Result, task: str) -> dict[int, _Fit]:
-        prompt, *fields = ([*filter(None, map(spaced, one.splitlines()))] for one in (result.prompt, *result.fields))
+        """Some questions are in no field: in LAMBADA, it is the harness that cuts the last word off."""
+        fits = self._fits_as(result.prompt, result, task)
+        return (
+            self._fits_as(result.hint.prompt, result, task) if not fits and result.hint and result.hint.prompt else fits
+        )
+
+    def _fits_as(self, asked: str, result: Result, task: str) -> dict[int, _Fit]:
+        prompt, *fields = ([*filter(None, map(spaced, one.splitlines()))] for one in (asked, *result.fields))
         texts = [" " + "".join(lines) for lines in (prompt, *fields)]
         whole = "\n".join(texts)
 
         def share(parts: Sequence[str | None]) -> float:
-            given = [" " + spaced(part) for part in parts if part]
-            return sum(part in whole for part in given) / len(given) if given else 1
+            wanted = [" " + spaced(part) for part in parts if part]
+            return sum(part in whole for part in wanted) / len(wanted) if wanted else 1
 
         fits = {}
         for lines in (*fields, prompt):

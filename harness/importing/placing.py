@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Sequence
 
-from ...core.datasets import Dataset, load_sentences
+from ...core.datasets import Dataset, list_datasets, load_sentences
 from ...core.db.store import Store
 from ...core.errors import TagleakError
+from ...core.sentences import ANSWER
 from ...core.wording import counted, listed
 from ..experiment.plan import require_split
 from .joining import ItemIndex
@@ -25,7 +26,7 @@ def place_logs(store: Store, logs: Sequence[Log], dataset: Dataset, split: str |
     splits = [split] if split else [name for name in ("test", "dev", "train") if name in dataset.splits]
     best: tuple[str, Placed] | None = None
     for name in splits:
-        index = ItemIndex([one.item for one in load_sentences(store, dataset.name, name) if one.item])
+        index = _index(store, dataset, name)
         placed = [(source, joined) for source in logs if (joined := index.join(source))]
         if own := [one for one in placed if len(one[1]) >= SAME_BENCHMARK * min(len(one[0].results), len(index.items))]:
             best = name, own
@@ -40,6 +41,26 @@ def place_logs(store: Store, logs: Sequence[Log], dataset: Dataset, split: str |
         )
     _report(logs, best[1], f"{dataset.name} ({best[0]})")
     return best
+
+
+def dataset_of(store: Store, benchmark: str, logs: Sequence[Log], split: str | None) -> Dataset | None:
+    """The dataset of a benchmark's name, if it has any of its items. Else the smallest of those that have the most."""
+    datasets = [dataset for dataset in list_datasets(store) if ANSWER in dataset.tasks]
+    named = [dataset for dataset in datasets if dataset.name == benchmark]
+    for candidates, least in ((named, 1), (datasets, sum(len(source.results) for source in logs) / 2)):
+        joined = {dataset.name: _most_joined(store, dataset, logs, split) for dataset in candidates}
+        if enough := [dataset for dataset in candidates if joined[dataset.name] >= least]:
+            return max(enough, key=lambda dataset: (joined[dataset.name], -sum(dataset.splits.values())))
+    return None
+
+
+def _most_joined(store: Store, dataset: Dataset, logs: Sequence[Log], split: str | None) -> int:
+    indexes = (_index(store, dataset, name) for name in dataset.splits if split in (None, name))
+    return max((sum(len(index.join(source)) for source in logs) for index in indexes), default=0)
+
+
+def _index(store: Store, dataset: Dataset, split: str) -> ItemIndex:
+    return ItemIndex([one.item for one in load_sentences(store, dataset.name, split) if one.item])
 
 
 def _report(logs: Sequence[Log], placed: Placed, where: str) -> None:

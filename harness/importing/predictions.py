@@ -17,7 +17,7 @@ from ..experiment.plan import choose_task, labelled_split, task_labels
 from ..experiment.results import Evaluation
 from ..experiment.scoring import prediction_row
 from .conll import Row, read_rows
-from .finding import ADVICE
+from .logs import ADVICE
 from .storing import check_name, store_import
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from tagleak.core.identity import digest
 from tagleak.core.sentences import Item
-from tagleak.harness.importing.credits import warn_of_missing_items, choose_metrics, credits_of
-from tagleak.harness.importing.finding import read_logs
+from tagleak.harness.importing.credits import choose_metrics, credits_of, warn_of_missing_items
 from tagleak.harness.importing.joining import ItemIndex
+from tagleak.harness.importing.logs import read_logs
 from tests.corpora import write
 from tests.harness.importing.made_up_logs import TIME, made_up_docs, write_inspect, write_lighteval, write_lm_eval
 

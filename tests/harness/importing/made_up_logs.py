@@ -71,6 +71,8 @@ def write_lighteval(folder, docs, values, model="org/light", task="quiz|0"):
                 + "".join(f"{letter}. {choice}\n" for letter, choice in zip("ABCD", doc["choices"], strict=True))
                 + "Answer:",
                 "choices": [" A", " B", " C", " D"],
+                "instruction": "Answer these.\n\n",
+                "gold_index": doc["answer"],
             },
             "metric": value if isinstance(value, dict) else {"em": value},
         }
@@ -88,8 +90,8 @@ def write_inspect(path, docs, epochs, reducers=None, **more):
     header["eval"]["config"] = {"epochs": len(epochs), "epochs_reducer": reducers}
     header |= more
     samples = [
-        {"id": row + 1, "epoch": epoch, "input": doc["question"], "choices": doc["choices"][::-1], "target": "A"}
-        | {"metadata": {"subject": doc["subject"]}}
+        {"id": row + 1, "epoch": epoch, "input": doc["question"], "choices": doc["choices"][::-1]}
+        | {"target": "DCBA"[doc["answer"]], "metadata": {"subject": doc["subject"]}}
         | {"scores": {} if value is None else {"choice": {"value": value}}}
         for epoch, values in enumerate(epochs, 1)
         for row, (doc, value) in enumerate(zip(docs, values, strict=True))

@@ -6,7 +6,7 @@ import pytest
 
 from tagleak.core.errors import InputError, SettingsError, TagleakError
 from tagleak.harness.importing.credits import choose_metrics, warn_of_missing_items
-from tagleak.harness.importing.finding import holds_results, read_logs
+from tagleak.harness.importing.logs import holds_results, read_logs
 from tests.harness.importing.made_up_logs import (
     TIME,
     made_up_docs,

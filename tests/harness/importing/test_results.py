@@ -88,7 +88,7 @@ def test_runs_models_and_filters_are_never_mixed(store, tmp_path):
 def test_what_cannot_be_imported_is_explained(store, cli, tmp_path):
     nameless = write_lm_eval(tmp_path / "a", "quiz", DOCS[:1], {"none": {"acc": [1]}}, model=None)
     assert "Give --model" in cli("score", nameless, "--dataset", "quiz", status=2).stderr
-    assert "--dataset" in cli("score", nameless, status=2).stderr
+    assert "Give --model" in cli("score", nameless, status=2).stderr
     with pytest.raises(TagleakError, match="None of the 10 results of other joins an item of quiz"):
         import_results(store, write_lm_eval(tmp_path / "b", "other", FOREIGN, {"none": {"acc": [1] * 10}}), "quiz")
 

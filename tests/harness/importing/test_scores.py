@@ -7,7 +7,7 @@ import pytest
 from tagleak.core import Store, add_datasets
 from tagleak.core.errors import InputError, TagleakError
 from tagleak.harness import import_results
-from tagleak.harness.importing.finding import read_logs
+from tagleak.harness.importing.logs import read_logs
 from tests.harness.importing.made_up_logs import (
     add_to_summary,
     made_up_docs,

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...core.files import read_text
-from .logs import Group, json_object
+from ....core.files import read_text
+from .base import Group, json_object
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,13 @@ class Summary:
         scores = self.content.get("results", {}).get(task, {})
         return {name.removesuffix(",none"): score for name, score in scores.items() if "," in name}
 
-    def filters(self, task: str) -> list[str]:
-        return [one["name"] for one in self.content.get("configs", {}).get(task, {}).get("filter_list", ())]
+    def config(self, task: str) -> dict[str, Any]:
+        return self.content.get("configs", {}).get(task, {})
+
+    def is_limited(self, task: str) -> bool:
+        if counts := self.content.get("n-samples", {}).get(task):
+            return counts["effective"] < counts.get("original", 0)
+        return bool(self.content.get("config", {}).get("limit"))
 
     def evaluated(self, task: str) -> int | None:
         return self.content.get("n-samples", {}).get(task, {}).get("effective")

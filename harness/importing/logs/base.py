@@ -2,13 +2,17 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...core.errors import InputError
-from ...core.wording import storable
+from ....core.datasets import Hint, read_records
+from ....core.errors import InputError
+from ....core.sentences import Sentence
+from ....core.wording import storable
 
 
 @dataclass
@@ -20,6 +24,8 @@ class Result:
     fields: list[str] = field(default_factory=list)  # any other text of the item, such as its choices
     values: dict[int, dict[str, Any]] = field(default_factory=dict)  # by epoch, and then by metric
     subtask: str | None = None  # where one task's score is a plain mean of parts, the part that it counts in
+    record: dict[str, Any] = field(default_factory=dict)  # the item, as near as the log has it to a benchmark's file
+    hint: Hint | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,8 @@ class Log:
     evaluated: int | None = None  # how many items those scores are of
     groups: tuple[Group, ...] = ()  # that the task is in, from the smallest
     checkpoint: str | None = None  # the model's revision, such as step1000
+    limited: bool = False  # whether the run was told to stop before the task's last item
+    attempt_at: str | None = None  # the same for a log and the one that retried it
 
     def __post_init__(self) -> None:
         optional = (self.model, self.checkpoint, *{result.subtask for result in self.results})
@@ -54,8 +62,38 @@ class Log:
             if not isinstance(name, str) or name != storable(name):
                 raise ValueError(f"{name!r:.40} cannot name a task, a metric or a model")
         for result in self.results:
+            if not isinstance(result.record, dict | str):
+                raise ValueError(f"item {result.name} is no record")
             if not isinstance(result.prompt, str) or not all(type(epoch) is int for epoch in result.values):
                 raise ValueError(f"item {result.name} has no text for its prompt, or no whole number for its epoch")
+
+    @property
+    def benchmark(self) -> str:
+        """A dataset's name for it: that of the largest group that has a score, or else the task's."""
+        return _plain_name(self.groups[-1].name if self.groups else self.task)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """An item for each result, read as a benchmark's file would be. A task of a group is a subject."""
+        records = [one.record or {"question": one.prompt} for one in self.results]
+        hints = [one.hint or Hint() for one in self.results]
+        task = _plain_name(self.task)
+        subject = None if task == self.benchmark else task.removeprefix(f"{self.benchmark}_")
+        return [
+            replace(one, item=replace(one.item, subject=subject)) if one.item and not one.item.subject else one
+            for one in read_records(records, hints=hints, name=self.task)
+        ]
+
+
+def _plain_name(task: str) -> str:
+    """Without Inspect's package, and lighteval's suite and number of shots."""
+    name = re.split(r"[/|]", re.sub(r"(\|\d+)+$", "", task))[-1]
+    return name.replace(":", "_") or "results"
+
+
+def in_order(results: Iterable[Result]) -> list[Result]:
+    """By their numbers, which is the order of the benchmark's file."""
+    return sorted(results, key=lambda result: [(len(part), part) for part in re.findall(r"\d+|\D", result.name)])
 
 
 def is_missing(value: Any) -> bool:

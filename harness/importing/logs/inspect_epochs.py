@@ -7,7 +7,7 @@ from math import comb
 from statistics import fmean, median, mode
 from typing import Any
 
-from .logs import Result, is_missing
+from .base import Result, is_missing
 
 # Each takes an item's values, and the number at the end of a name such as pass_at_4.
 _REDUCERS: dict[str, Callable[[list[float], int], float | None]] = {

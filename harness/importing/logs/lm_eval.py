@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from ...core.errors import InputError
-from ...core.files import read_text
-from ...core.nested import strings
+from ....core.errors import InputError
+from ....core.files import read_text
+from ....core.nested import strings
+from .base import Log, Result, in_order, json_object, number
+from .lm_eval_hints import logged_hint
 from .lm_eval_summary import read_summary
-from .logs import Log, Result, json_object, number
 
 _NAME = re.compile(r"(?:samples_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?(?:\.jsonl?(?:\.\w+)?)?")
 
@@ -17,7 +19,7 @@ def read_lm_eval(path: Path) -> Log:
     """A line is one item under one filter. Only the summary names the model."""
     task, time = _NAME.fullmatch(path.name).groups("")  # type: ignore[union-attr]
     summary = read_summary(path.parent, task, time)
-    results = _results(path, summary.filters(task))
+    results = _results(path, summary.config(task))
     found = list(dict.fromkeys(metric for result in results for metric in result.values[0]))
     # Without the summary, the order of filters must not depend on the order of the lines.
     found.sort(key=lambda metric: (not metric.endswith(",strict-match"), metric.partition(",")[2]))
@@ -34,10 +36,13 @@ def read_lm_eval(path: Path) -> Log:
         evaluated=summary.evaluated(task),
         groups=summary.groups(task),
         checkpoint=summary.model_arguments.get("revision"),
+        limited=summary.is_limited(task),
     )
 
 
-def _results(path: Path, filters: list[str]) -> list[Result]:
+def _results(path: Path, config: dict[str, Any]) -> list[Result]:
+    """In the order of the task's items. Several processes write them in another."""
+    filters = [one["name"] for one in config.get("filter_list", ())]
     results: dict[str, Result] = {}
     lines_of: Counter[str] = Counter()
     for line, text in enumerate(read_text(path).split("\n"), 1):
@@ -48,7 +53,9 @@ def _results(path: Path, filters: list[str]) -> list[Result]:
             raise InputError(path, line, "has no `doc`. Give a samples file that lm_eval --log_samples wrote.")
         name, fields = str(sample.get("doc_id", f"on line {line}")), list(strings(sample["doc"]))
         key = repr((name, sorted(fields)))  # files that were put together repeat their numbers
-        result = results.setdefault(key, Result(name, fields=fields, values={0: {}}))
+        if not (result := results.get(key)):
+            hint = logged_hint(sample, config)
+            result = results[key] = Result(name, fields=fields, values={0: {}}, record=sample["doc"], hint=hint)
         # Early versions name neither the filter nor the metrics, and write the filters one after another.
         applied = sample.get("filter") or (filters[lines_of[key] % len(filters)] if filters else "none")
         lines_of[key] += 1
@@ -59,4 +66,4 @@ def _results(path: Path, filters: list[str]) -> list[Result]:
                 raise InputError(path, line, f"item {name} has a second {named}. Keep each run in a file of its own.")
     if not results:
         raise InputError(path, None, "is empty. Evaluate its task again, or remove the file.")
-    return [*results.values()]
+    return in_order(results.values())

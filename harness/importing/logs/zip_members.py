@@ -5,7 +5,7 @@ import io
 import zlib
 from zipfile import ZIP_STORED, BadZipFile, ZipFile
 
-from ...core.compression import decompressed
+from ....core.compression import decompressed
 
 _ZSTD = 93  # the zip format's number for it
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from ...core.arrow_values import python_rows
-from ...core.errors import InputError
-from ...core.files import read_text
-from ...core.nested import strings
-from .logs import Group, Log, Result, json_object, number
+from ....core.arrow_values import python_rows
+from ....core.errors import InputError
+from ....core.files import read_text
+from ....core.nested import strings
+from .base import Group, Log, Result, in_order, json_object, number
+from .prompts import parts_of
 
 _NAME = re.compile(r"(?:details_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?\.parquet", re.IGNORECASE)
 _SUBJECT = re.compile(r":[^|]*")
@@ -38,6 +39,7 @@ def read_lighteval(path: Path) -> Log:
         reported=reported,
         groups=_groups(path, task, found),
         checkpoint=(general.get("model_config") or {}).get("revision"),
+        limited=0 < (general.get("max_samples") or 0) <= len(results),
     )
 
 
@@ -49,9 +51,21 @@ def _results(rows: list[dict[str, Any]]) -> list[Result]:
         values = {name: number(value) for name, value in (row["metric"] or {}).items() if value is not None}
         alike = results.setdefault(repr((doc.get("id"), doc["query"], doc.get("choices"))), [])
         if not (result := next((one for one in alike if not one.values[0].keys() & values), None)):
-            alike.append(result := Result(str(doc.get("id") or place), doc["query"], _fields(doc), {0: {}}))
+            alike.append(result := _result(str(doc.get("id") or place), doc))
         result.values[0] |= values
-    return [result for alike in results.values() for result in alike]
+    return in_order(result for alike in results.values() for result in alike)
+
+
+def _result(name: str, doc: dict[str, Any]) -> Result:
+    """The choices of a generative task are its right answers."""
+    given, gold = doc.get("choices") or [], doc.get("gold_index")
+    right = [index for index in (gold if isinstance(gold, list) else [gold]) if index in range(len(given))]
+    has_wrong_ones = len(given) > max(len(right), 1)
+    choices, answers = (list(given), []) if has_wrong_ones else ([], list(strings(given)))
+    record, hint = parts_of(
+        doc["query"].removeprefix(doc.get("instruction") or "") or doc["query"], choices, right, answers
+    )
+    return Result(name, doc["query"], _fields(doc), {0: {}}, record=record, hint=hint)
 
 
 def _groups(path: Path, task: str, metrics: list[str]) -> tuple[Group, ...]:
@@ -59,7 +73,8 @@ def _groups(path: Path, task: str, metrics: list[str]) -> tuple[Group, ...]:
     if (group := _SUBJECT.sub("", task)) == task:
         return ()
     tasks = (match[1] for one in path.parent.iterdir() if (match := _NAME.fullmatch(one.name)))
-    return (Group(group, frozenset(one for one in tasks if _SUBJECT.sub("", one) == group), frozenset(metrics)),)
+    members = frozenset(one for one in tasks if _SUBJECT.sub("", one) == group)
+    return (Group(group, members, frozenset(metrics)),) if len(members) > 1 else ()
 
 
 def _fields(doc: dict[str, Any]) -> list[str]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from ...core.errors import InputError
-from ...core.files import MAX_FILE_BYTES, read_text
-from ...core.nested import strings
+from ....core.errors import InputError
+from ....core.files import MAX_FILE_BYTES, read_text
+from ....core.nested import strings
+from .base import Group, Log, Result, in_order, json_object, json_value, number
 from .inspect_epochs import Reductions, metric_name, reduce_epochs
-from .logs import Group, Log, Result, json_object, json_value, number
+from .prompts import letter_indices, parts_of
 from .zip_members import read_member
 
 log = logging.getLogger(__name__)
@@ -73,12 +74,14 @@ def _log(path: Path, header: dict[str, Any], samples: Iterable[dict[str, Any]]) 
         about["task"],
         run=about.get("run_id") or str(path),
         model=about.get("model"),
-        results=[*results.values()],
+        results=in_order(results.values()),
         metrics=[*{**reported, **found}],
         reported=reported,
         evaluated=summary["total_samples"] // epochs if summary.get("total_samples") else None,
         groups=(Group(about["task"], frozenset([about["task"]]), frozenset(averaged)),) if averaged else (),
         checkpoint=(about.get("model_args") or {}).get("revision"),
+        limited=len(results) < ((about.get("dataset") or {}).get("samples") or 0),
+        attempt_at=about.get("task_id"),
     )
 
 
@@ -126,13 +129,19 @@ def _reductions(header: dict[str, Any]) -> Reductions:
 def _result(sample: dict[str, Any], grouping: str | None) -> Result:
     fields = list(strings([sample.get("choices"), sample.get("target"), sample.get("metadata")]))
     subtask = str(sample["metadata"][grouping]) if grouping else None
-    return Result(str(sample["id"]), _prompt(sample), fields, subtask=subtask)
+    messages = [{"content": sample["input"]}] if isinstance(sample["input"], str) else sample["input"]
+    # Before the user's last message come instructions and examples.
+    asked = [message for message in messages if message.get("role", "user") == "user"][-1:] or messages
+    choices, answers = sample.get("choices") or [], list(strings(sample.get("target")))
+    record, hint = parts_of(_text(asked, sample), choices, letter_indices(answers, len(choices)), answers)
+    if isinstance(subject := subtask or (sample.get("metadata") or {}).get("subject"), str):
+        record["subject"] = subject
+    return Result(str(sample["id"]), _text(messages, sample), fields, subtask=subtask, record=record, hint=hint)
 
 
-def _prompt(sample: dict[str, Any]) -> str:
-    """The input is text, or chat messages whose content is text or parts. Long text may be kept as an attachment."""
-    given = sample["input"]
-    contents = [given] if isinstance(given, str) else [message["content"] for message in given]
+def _text(messages: list[dict[str, Any]], sample: dict[str, Any]) -> str:
+    """A message's content is text or parts. Long text may be kept as an attachment of the sample."""
+    contents = [message["content"] for message in messages]
     texts = (
         text for one in contents for text in strings(one if isinstance(one, str) else [p.get("text") for p in one])
     )
