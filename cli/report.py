@@ -15,7 +15,7 @@ from .output import say
 @click.option("--split", "splits", multiple=True, help="Report on this split.  [default: all]")
 @click.option("--corpus", "corpora", multiple=True, help="Report on this corpus.  [default: all]")
 @click.option("--model", "models", multiple=True, help="Report on this model.  [default: all]")
-@click.option("--export", metavar="DIR", help="Also write a LaTeX appendix, CSV files, and each table and plot here.")
+@click.option("--export", metavar="DIR", help="Also write a model card, a LaTeX appendix, CSV files, tables and plots.")
 @click.option(
     "--plot-format",
     type=click.Choice(["svg", "pdf"]),
@@ -38,4 +38,4 @@ def command(store: Store, output: str, **options: Any) -> None:
 
     say(f"Wrote {write_report(store, output, **options)}")
     if options["export"] is not None:
-        say(f"Wrote appendix.tex, the tables and the plots into {options['export']}")
+        say(f"Wrote the export into {options['export']}")

@@ -53,6 +53,12 @@ def caveats(counts: Mapping[str, Any]) -> list[str]:
     return [text.format(**counts) for name, text in _CAVEATS.items() if counts[name]]
 
 
+def trained_on(effect: Mapping[str, Any]) -> str:
+    """What an effect's exposure was measured in, such as "pile up to step 1,000 + sft"."""
+    steps = {} if effect["step"] is None else {effect["step_corpus"]: f" up to step {effect['step']:,}"}
+    return " + ".join(name + steps.get(name, "") for name in effect["corpora"])
+
+
 def noun(task: str) -> str:
     """What a dataset with this task is made of."""
     return "item" if task == ANSWER else "sentence"

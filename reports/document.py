@@ -1,13 +1,13 @@
 """Gathering the sections into a report."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from ..core.db.store import Row
 from ..core.sentences import ANSWER
-from .blocks import Block, Section, Text
+from .blocks import Block, Command, Section, Text
 from .sections import (
     analyses,
     coverage,
@@ -58,23 +58,17 @@ def build(store: Selection, most_entries: int) -> Report:
         suite(store),
         _cautions(store),
         coverage.corpora(store),
-        list(filter(None, sections)),
+        [_with_database(section, store) for section in sections if section],
     )
 
 
+def _with_database(section: Section, store: Selection) -> Section:
+    blocks = [Command(store.on_database(one.text)) if isinstance(one, Command) else one for one in section.blocks]
+    return replace(section, blocks=blocks)
+
+
 def _cautions(store: Selection) -> list[Text]:
-    outdated = {row["corpus"] for row in store.run("reads/verdicts") if row["outdated"]}
-    cautions = []
-    for name, corpus in coverage.corpora(store).items():
-        parts = (
-            corpus["index"] and coverage.INDEX_LIMIT,
-            name in outdated and verdicts.OUTDATED,
-            not corpus["index"]
-            and (corpus["complete"] < corpus["shards"] or corpus["bad_records"])
-            and "Not all of it was read.",
-        )
-        if any(parts):
-            cautions.append(
-                Text(" ".join(part for part in parts if part), "caution", f"Corpus {name} ({corpus['read']}).")
-            )
-    return cautions
+    corpora = coverage.corpora(store).items()
+    return [
+        Text(one["caution"], "caution", f"Corpus {name} ({one['read']}).") for name, one in corpora if one["caution"]
+    ]

@@ -1,4 +1,4 @@
-"""The evidence in a report: sentences and items, each beside the corpus's copies of it."""
+"""The evidence in a report: sentences and items, each beside the corpora's copies of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,20 +12,21 @@ Passage = Sequence[tuple[Mark, str]]
 class Copy:
     """What one document holds of a sentence or item."""
 
+    corpus: str
     level: str
     levels: Mapping[str, str]  # by task
     task: str  # the one that leaked most
     sources: Sequence[str]  # those for which this is the best copy
     place: str
-    passage: Passage
-    found: Sequence[str] | None  # the corpus's label for each word, where the passage cannot show them
+    reason: str | None  # earlier releases stored none
+    passage: Passage  # the document's own text
+    found: Sequence[str] | None  # the label that was read for each of the benchmark's words, if no answer is marked
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A sentence or item in one corpus. It has no copies if it is too short to tell, or was not checked."""
+    """A sentence or item, at its worst level in any corpus. With no copies it is too short to tell, or not checked."""
 
-    corpus: str
     dataset: str
     split: str
     position: int
@@ -34,7 +35,10 @@ class Entry:
     words: Sequence[str]
     gold: Mapping[str, Sequence[str]]  # a sentence's labels, by task
     item: Passage  # an item's question, choices and answer
+    unshown: str  # the words that were cut from those, for the page's search
     copies: Sequence[Copy]
+    places: Mapping[str, str]  # by corpus: all the shards, subsets and web sites that hold it, if several documents do
+    unknown: Mapping[str, str]  # its level in each corpus where it was neither found nor cleared
 
     @property
     def title(self) -> str:
@@ -47,8 +51,10 @@ class Entries:
 
     held: Sequence[Entry]
     counts: Sequence[tuple[Mapping[str, str], int]]
+    names: Mapping[str, Sequence[str]]  # the report's datasets, splits and corpora
     sources: Mapping[str, str]  # each one's name for people
-    command: str  # lists them all
+    command: str  # lists them all, given the parameters
+    parameters: Mapping[str, str]
 
 
 def plain(passage: Passage) -> str:

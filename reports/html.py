@@ -38,8 +38,8 @@ def to_html(report: Report) -> str:
         "parts": _parts,
         **{function.__name__: function for function in (printable, share, counted, noun)},
     }
-    environment.globals |= {"LEVELS": suite.LEVELS, "LEGEND": suite.LEGEND, "TASKS": TASK_NAMES, "count": suite.count}
-    script = (_TEMPLATES / "evidence.js").read_text(encoding="utf-8")
+    environment.globals |= {"LEVELS": suite.LEVELS, "TASKS": TASK_NAMES, "count": suite.count}
+    script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("search.js", "evidence.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = environment.get_template("report.html")
     return page.render(report=report, colours=LEVEL_COLOURS, script=script, script_digest=digest)

@@ -16,8 +16,10 @@ def to_json(report: Report) -> str:
         {"id": section.id, "title": section.title, "blocks": [one for block in section.blocks for one in _data(block)]}
         for section in report.sections
     ]
-    content = {"title": report.title, "origin": report.origin, "demo": bool(report.demo_notice), "sections": sections}
+    content: dict[str, Any] = {"title": report.title, "origin": report.origin, "demo": bool(report.demo_notice)}
+    content["total"] = report.suite and next(_data(report.suite.data(total=True)))
     content["suite"] = report.suite and next(_data(report.suite.data()))
+    content["sections"] = sections
     return json.dumps(content, indent=1, default=str) + "\n"
 
 

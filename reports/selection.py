@@ -1,5 +1,6 @@
 """Narrowing a report to some datasets, splits, corpora and models, in one place for all its sections."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 
 from ..core.db.store import Parameters, Row, Store
@@ -22,6 +23,9 @@ class Selection(Store):
         both = {"dataset", "split"} <= self.chosen.keys()
         if both and not self.query("SELECT DISTINCT dataset, split FROM sentences"):
             raise TagleakError(f"{', '.join(chosen['dataset'])} has no split {' or '.join(chosen['split'])}.")
+        if "corpus" in self.chosen:  # an effect of several corpora is kept if all of them are
+            links = super().query("SELECT DISTINCT corpus, corpora FROM private.leak_effects")
+            self._kept["corpus"] |= {row["corpus"] for row in links if self._kept["corpus"] >= set(row["corpora"])}
         if "model" in self.chosen:  # some queries add a revision or a dtype to a model's name
             self._kept["model"] |= {row["system"] for row in self.query("FROM private.described_experiments")}
 
@@ -29,6 +33,10 @@ class Selection(Store):
         if (key := f"{sql} {parameters}") not in self._results:
             self._results[key] = list(filter(self._keeps, super().query(sql, parameters)))
         return self._results[key]
+
+    def on_database(self, command: str) -> str:
+        """A command for the reader, made to work from any folder."""
+        return f"{command} --db {shlex.quote(str(self.path))}"
 
     def _keeps(self, row: Row) -> bool:
         return all(row.get(column) in names for column, names in self._kept.items())

@@ -1,96 +1,124 @@
-"""The first screen: every benchmark in every corpus, with each model's score beside its clean score."""
+"""The first screen: every benchmark in all the corpora together, with each model's score beside its clean score."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from ..core.db.store import Row, Store
-from ..core.wording import LEVEL_WORDS, counted, noun
-from .blocks import Count, Share, Table, Text
-from .sections.coverage import passed_over
+from ..core.wording import LEVEL_WORDS, counted, listed, noun, share
+from .blocks import Count, Share, Table, Text, Where
+from .sections import coverage, levels
 from .sections.experiment_tables import grouped
 from .sections.summary import headline_scores
 
 # The levels that evidence can be picked by. Two of them stand for several.
 LEVELS = {"found": "found"} | LEVEL_WORDS | {"unknown": "not known"}
-SHOWN = ("labelled", "annotated", "text", "unknown")
-LEGEND = (
-    "With its answers: the corpus holds it with its gold labels or answer. With other answers: with another task's "
-    "labels, or with wrong ones. Text only: with none. Not known: too short to tell, or not checked. The clean score "
-    "leaves out what was found, and keeps what is not known."
-)
-_CORPORA_ACROSS = 4
+CLEAN_SCORE = "the score without what was found. What is too short to tell or not checked stays in it."
+_SHARES = ("labelled", "annotated", "text", "unknown")
+_SCORES = ("model", "measure", "evaluated", "score", "clean_score", "clean_score_unknown", "not_found_score")
 
 
 @dataclass(frozen=True)
 class Suite:
-    cells: list[Row]  # one for each corpus, dataset and split
+    totals: list[Row]  # one for each dataset and split, the worst leak first
+    cells: list[Row]  # the same for each set of corpora that a model is linked to, and then for each corpus
     scores: list[Row]
     corpora: list[Row]
 
+    @property
+    def place(self) -> str:
+        *others, last = (corpus["corpus"] for corpus in self.corpora)
+        return f"the corpora {', '.join(others)} and {last} together" if others else f"the corpus {last}"
+
     def verdict(self) -> Text:
-        datasets = grouped(self.cells, "dataset")
+        datasets = grouped(self.totals, "dataset")
         labelled, found, unchecked = (
-            sum(any(cell[level] for cell in cells) for cells in datasets)
+            sum(any(split[level] for split in splits) for splits in datasets)
             for level in ("labelled", "found", "unchecked")
         )
         whole = counted(len(datasets), "benchmark")
-        text = f" The search is not complete for {unchecked:,}." if unchecked else ""
-        unread = [f" In {one['corpus']}, {passed_over(one)}." for one in self.corpora if one["unread_fields"]]
-        text += "".join(unread)
+        limits = [f"The search is not complete for {unchecked:,}."] if unchecked else []
+        limits += [f"In {one['corpus']}, {one['narrowed']}." for one in self.corpora if one["narrowed"]]
         if found:
-            answers = f"Answers were found for {counted(labelled, 'benchmark')}."
-            text = (answers if labelled else "No answers were found.") + text
-            tests = {cell["dataset"] for cell in self.cells if cell["found"] and cell["split"] == "test"}
-            text = f"For {len(tests):,} the test split did. {text}" if len(tests) < found else text
-            return Text(text, "alarm" if labelled else "caution", f"{found:,} of {whole} leaked, in part or whole.")
-        if unchecked or unread or not all(any(cell["clean"] for cell in cells) for cells in datasets):
-            return Text(text.strip(), "caution", f"Nothing of {whole} was found, but not all is known.")
+            tests = sum(bool(split["found"]) and split["split"] == "test" for split in self.totals)
+            parts = [f"For {tests:,} the test split did."] if tests < found else []
+            parts.append(
+                f"Answers were found for {counted(labelled, 'benchmark')}." if labelled else "No answers were found."
+            )
+            worst, links = self._worst()
+            text, lead = " ".join([*parts, worst, *limits]), f"{found:,} of {whole} leaked, in part or whole."
+            return Text(text, "alarm" if labelled else "caution", lead, links)
+        if limits or not all(any(split["clean"] for split in splits) for splits in datasets):
+            return Text(" ".join(limits), "caution", f"Nothing of {whole} was found, but not all is known.")
         return Text("Paraphrases and translations are not searched for.", "clear", f"No leak of {whole} was found.")
 
-    def bands(self) -> list[dict[str, list[str]]]:
-        """As many corpora as fit across a page, each with the levels that it has."""
-        corpora = sorted(grouped(self.cells, "corpus"), key=lambda cells: cells[0]["corpus"])
-        levels = [
-            (cells[0]["corpus"], [level for level in SHOWN if level != "annotated" or any(c[level] for c in cells)])
-            for cells in corpora
-        ]
-        return [dict(levels[first : first + _CORPORA_ACROSS]) for first in range(0, len(levels), _CORPORA_ACROSS)]
+    def _worst(self) -> tuple[str, dict[str, Where]]:
+        level = "labelled" if any(split["labelled"] for split in self.totals) else "found"
+        worst = next(split for split in self.totals if split[level])
+        phrase = f"{worst[level]:,} of {counted(worst['size'], noun(worst['task']))}"
+        names = [cell["corpus"] for cell in self.found_in(worst) if cell[level]]
+        text = (
+            f"The worst is {worst['dataset']} {worst['split']}: {phrase} ({share(100 * worst[level] / worst['size'])}) "
+            f"{'with their answers, ' if level == 'labelled' else ''}in {listed(names, 3)}."
+        )
+        return text, {phrase: count(worst, level).where}
 
-    def splits(self) -> list[list[Row]]:
-        return grouped(self.cells, "dataset", "split")
+    def levels(self) -> list[str]:
+        """The table's columns. The rarer levels have one only where some split needs it."""
+        always = ("labelled", "text", "clean")
+        return [level for level in LEVEL_WORDS if level in always or any(split[level] for split in self.totals)]
 
-    def scores_of(self, cell: Row) -> list[Row]:
-        return [row for row in self.scores if (row["dataset"], row["split"]) == (cell["dataset"], cell["split"])]
+    def legend(self) -> dict[str, str]:
+        meanings = {LEVEL_WORDS[level].capitalize(): meaning for level, meaning in levels.MEANINGS.items()}
+        return meanings | ({"Clean score": CLEAN_SCORE} if self.scores else {})
+
+    def found_in(self, split: Row) -> list[Row]:
+        """The split's counts in each corpus that holds some of it, the largest first."""
+        cells = (cell for cell in _of(split, self.cells) if len(cell["corpora"]) == 1 and cell["found"])
+        return sorted(cells, key=lambda cell: -cell["found"])
+
+    def scores_of(self, split: Row) -> list[Row]:
+        return [row for row in _of(split, self.scores) if row["widest"]]
 
     def table(self) -> Table:
         """For a page of a paper."""
-        rows = [
-            [f"{cell['dataset']} {cell['split']}", cell["corpus"], cell["size"], count(cell, "found"), *_shares(cell)]
-            for cell in self.cells
-        ]
-        columns = ["Benchmark", "Corpus", "Size", "Found", *(LEVELS[level].capitalize() for level in SHOWN)]
-        return Table("suite", "The share of each benchmark's sentences or items in each corpus.", columns, rows)
-
-    def data(self) -> Table:
-        """For programs: a row for each cell, and one more for each further model that is linked to its corpus."""
-        counts = ["dataset", "split", "corpus", "size", *LEVEL_WORDS]
-        scores = ["model", "measure", "evaluated", "score", "clean_score", "clean_score_unknown", "not_found_score"]
+        shown, several = self.levels(), len(self.corpora) > 1
         rows: list[list[Any]] = []
-        for cell in self.cells:
-            for score in [row for row in self.scores_of(cell) if row["corpus"] in (cell["corpus"], None)] or [{}]:
-                rows.append([*map(cell.get, counts), noun(cell["task"]), *_shares(cell), *map(score.get, scores)])
-        columns = [*counts, "unit", *(f"{level}_percent" for level in SHOWN), *scores]
-        return Table("suite", "Each benchmark in each corpus.", columns, rows)
+        for split in self.totals:
+            shares = [Share(100 * split[level] / split["size"]) for level in shown]
+            places = [", ".join(f"{cell['corpus']} {cell['found']:,}" for cell in self.found_in(split))] * several
+            rows.append([f"{split['dataset']} {split['split']}", split["size"], split["found"], *shares, *places])
+        columns = ["Benchmark", "Size", "Found", *(LEVELS[level].capitalize() for level in shown)]
+        caption = f"The share of each benchmark's sentences or items in {self.place}."
+        return Table("suite", caption, columns + ["Found in"] * several, rows)
+
+    def data(self, total: bool = False) -> Table:
+        """For programs: a row for each cell, and one more for each further model that is linked to its corpora."""
+        counts = ["dataset", "split", "corpus", "size", *LEVEL_WORDS]
+        rows: list[list[Any]] = []
+        for cell in self.totals if total else self.cells:
+            shares = [100 * cell[level] / cell["size"] for level in _SHARES]
+            for score in [row for row in _of(cell, self.scores) if row["corpora"] in (cell["corpora"], None)] or [{}]:
+                rows.append([*map(cell.get, counts), noun(cell["task"]), *shares, *map(score.get, (*_SCORES, "step"))])
+        columns = [*counts, "unit", *(f"{level}_percent" for level in _SHARES), *_SCORES, "step"]
+        return Table(
+            "total" if total else "suite", f"Each benchmark in {self.place if total else 'each corpus'}.", columns, rows
+        )
 
 
 def suite(store: Store) -> Suite | None:
-    cells = store.run("reads/report_suite")
-    return Suite(cells, headline_scores(store), store.run("reads/corpus_summary")) if cells else None
+    if not (totals := levels.totals(store)):
+        return None
+    scores = headline_scores(store)
+    linked = sorted({tuple(row["corpora"]) for row in scores if row["corpora"] and len(row["corpora"]) > 1})
+    cells = [cell for names in linked for cell in levels.together(store, names)] + levels.cells(store)
+    return Suite(totals, cells, scores, list(coverage.corpora(store).values()))
 
 
-def count(cell: Row, level: str) -> Count:
-    return Count(cell[level], {key: cell[key] for key in ("corpus", "dataset", "split")} | {"level": level})
+def count(split: Row, level: str) -> Count:
+    """With several corpora, it leads to the evidence in all that the report has."""
+    corpus = {"corpus": split["corpus"]} if len(split["corpora"]) == 1 else {}
+    return Count(split[level], corpus | {"dataset": split["dataset"], "split": split["split"], "level": level})
 
 
-def _shares(cell: Row) -> list[Share]:
-    return [Share(100 * cell[level] / cell["size"]) for level in SHOWN]
+def _of(split: Row, rows: list[Row]) -> list[Row]:
+    return [row for row in rows if (row["dataset"], row["split"]) == (split["dataset"], split["split"])]

@@ -21,11 +21,13 @@ from .figures import rendered
 from .html import to_html
 from .json import to_json
 from .latex import to_latex
-from .markdown import to_markdown
+from .markdown import to_markdown, unfolded
+from .model_card import model_card
 from .sections.experiment_tables import grouped
+from .sections.levels import totals
 from .selection import Selection
 
-_MOST_ENTRIES = {".html": 4000, ".md": 300, ".json": 300}
+_MOST_ENTRIES = {".html": 4000, ".md": 10, ".json": 300}
 Names = str | Iterable[str]
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 
@@ -45,7 +47,8 @@ def write_report(
     Args:
         store: The database.
         path: The file to write. Its name ends in .html, .md or .json.
-        export: A folder for the LaTeX appendix, the suite's table and the exposed ids as CSV, and each table and plot.
+        export: A folder for the model card, the LaTeX appendix, the counts and exposed ids as CSV, and each table and
+            plot.
         plot_format: The format of the plots in that folder.
         datasets: Report on this dataset, or these, alone. By default on all.
         splits: The same for splits.
@@ -69,7 +72,8 @@ def write_report(
         OutputFolder(export, "report --export").replace_with(_exported(report, exposed, plot_format))
     if suffix == ".md":
         plots = path.with_name(f"{path.stem}_plots")
-        OutputFolder(plots, "report").replace_with(_plots(report, "svg"))
+        shown = (block for section in report.sections for block in unfolded(section.blocks))
+        OutputFolder(plots, "report").replace_with(_plots(shown, "svg"))
         text = to_markdown(report, plots.name)
     else:
         text = to_html(report) if suffix == ".html" else to_json(report)
@@ -86,7 +90,9 @@ def _exported(report: Report, exposed: list[Table], plot_format: str) -> dict[st
     for table in exposed + ([report.suite.data()] if report.suite else []):
         texts[f"{table.file_name}.csv"] = _to_csv(table)
     texts |= appendix_files(report)
-    return _plots(report, plot_format) | {name: text.encode() for name, text in texts.items()}
+    if card := model_card(report):
+        texts["model-card.md"] = card
+    return _plots(report.blocks(), plot_format) | {name: text.encode() for name, text in texts.items()}
 
 
 def _exposed_ids(store: Store) -> list[Table]:
@@ -95,7 +101,7 @@ def _exposed_ids(store: Store) -> list[Table]:
     found = {rows[0]["dataset"]: rows for rows in grouped(store.run("reads/exposed_ids"), "dataset")}
     return [
         Table(f"exposed-{name}", "", columns, [[row[column] for column in columns] for row in found.get(name, [])])
-        for name in sorted({row["dataset"] for row in store.run("reads/report_suite")})
+        for name in sorted({row["dataset"] for row in totals(store)})
     ]
 
 
@@ -106,8 +112,8 @@ def _to_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def _plots(report: Report, plot_format: str) -> dict[str, bytes]:
-    plots = (block for block in report.blocks() if isinstance(block, Plot))
+def _plots(blocks: Iterable[Block], plot_format: str) -> dict[str, bytes]:
+    plots = (block for block in blocks if isinstance(block, Plot))
     return {f"{plot.file_name}.{plot_format}": rendered(plot, plot_format) for plot in plots}
 
 

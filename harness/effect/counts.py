@@ -17,6 +17,7 @@ class Counts:
     gold: Floats  # gold spans, words or answers
     correct: Floats  # predicted ones that are right; for an answer, its credit
     wrong: Floats  # predicted ones that are not
+    subtasks: NDArray[np.int64] | None = None  # [sentences], where the score is a plain mean of the harness's subtasks
 
     @property
     def tagged(self) -> Mask:
@@ -24,7 +25,11 @@ class Counts:
         return np.asarray(self.words.any(axis=0))
 
     def of(self, sentences: Mask) -> "Counts":
-        return Counts(*(array[:, sentences] for array in (self.words, self.gold, self.correct, self.wrong)))
+        words, gold, correct, wrong = (one[:, sentences] for one in (self.words, self.gold, self.correct, self.wrong))
+        return Counts(words, gold, correct, wrong, None if self.subtasks is None else self.subtasks[sentences])
+
+    def by_subtask(self) -> list["Counts"]:
+        return [self] if self.subtasks is None else [self.of(self.subtasks == one) for one in np.unique(self.subtasks)]
 
     def pooled(self, run_weights: Floats) -> "Counts":
         """One row for each row of weights: the weighted sum of the runs."""

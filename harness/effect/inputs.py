@@ -1,11 +1,9 @@
-"""Reading an experiment's counts, its sentences' exposure, and the reference that measures their difficulty."""
+"""Reading an experiment's counts, and the reference that measures its sentences' difficulty."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core.datasets import list_datasets, load_sentences
 from ...core.db.store import Row, Store
@@ -20,33 +18,12 @@ BASELINE = "word-majority"
 
 
 @dataclass(frozen=True)
-class Exposure:
-    """The level, the document and the subject of each sentence of a split. Only items have a subject."""
-
-    stamp: str
-    levels: NDArray[Any]
-    documents: NDArray[Any]
-    subjects: NDArray[Any]
-
-    def of(self, sentences: Mask) -> "Exposure":
-        return Exposure(self.stamp, self.levels[sentences], self.documents[sentences], self.subjects[sentences])
-
-
-@dataclass(frozen=True)
 class Covariate:
     """`source` identifies what the counts were made from. With none, only length and subject measure difficulty."""
 
     name: str
     source: str
     counts: Counts | None
-
-
-def read_exposure(store: Store, corpus: str, dataset: str, task: str, split: str) -> Exposure:
-    rows = store.run("reads/effect_exposure", {"corpus": corpus, "dataset": dataset, "task": task, "split": split})
-    if not rows:
-        raise TagleakError(f"No scan of the corpus {corpus!r} covers {dataset}. Run tagleak scan again.")
-    columns = (np.array([row[key] for row in rows]) for key in ("level", "document", "subject"))
-    return Exposure(rows[0]["stamp"], *columns)
 
 
 def read_counts(store: Store, experiment: str, sentences: int) -> Counts:
@@ -56,7 +33,9 @@ def read_counts(store: Store, experiment: str, sentences: int) -> Counts:
     arrays = np.zeros((4, run.max() + 1, sentences))
     for array, name in zip(arrays, ("words", "gold", "correct", "wrong"), strict=True):
         array[run, position] = table[name].to_numpy()
-    return Counts(*arrays)
+    subtasks = np.zeros(sentences, np.int64)
+    subtasks[position] = table["subtask"].to_numpy()
+    return replace(Counts(*arrays), subtasks=subtasks if subtasks.any() else None)
 
 
 def baseline_covariate(store: Store, experiment: Row) -> Covariate:

@@ -33,8 +33,9 @@ class Record:
 
     @property
     def experiment(self) -> str:
-        # A server's address is left out: the same model on another port is the same model.
-        return digest([{name: value for name, value in self.columns.items() if name != "server"}, self.runs])
+        # The same model on another port, or under another name for its revision, is the same model.
+        deciding = {name: value for name, value in self.columns.items() if name not in ("server", "checkpoint")}
+        return digest([deciding, self.runs])
 
     def tables(self, parameters: int | None) -> dict[str, Any]:
         experiment = self.experiment
@@ -77,6 +78,7 @@ def describe(settings: EvalSettings, plan: Plan, identity: Mapping[str, Any]) ->
         **identity,
         **deciding,
         "dataset": plan.dataset.name,
+        "checkpoint": settings.model.revision,
         "label_set": Path(prompting.label_set).name,
         "k": protocol.k if prompted else None,
         "seed": protocol.seed,

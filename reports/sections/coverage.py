@@ -12,13 +12,24 @@ from ..blocks import Block, Section, Table, Text
 
 _MOST_SHARDS, _MOST_NAMES = 50, 12
 INDEX_LIMIT = "An index matches exact tokens and can miss a copy, so what was not found in it counts as not checked."
+OUTDATED = "It was searched with older matching rules: running the scan again brings this up to date."
 
 
 def corpora(store: Store) -> dict[str, Row]:
-    """Each corpus's counts and settings, and as `read` a phrase that says how much of it was searched."""
+    """Each corpus's counts and settings, with three texts.
+
+    `read` says how much of it was searched, `narrowed` what the user left out, and `caution` why a copy may be missed.
+    """
     methods = {row["corpus"]: row for row in store.run("reads/corpus_methods")}
     rows = [row | methods[row["corpus"]] for row in store.run("reads/corpus_summary")]
-    return {row["corpus"]: row | {"read": _read(row)} for row in rows}
+    rows = [row | {"narrowed": _narrowed(row)} for row in rows]
+    return {row["corpus"]: row | {"read": _read(row), "caution": _caution(row)} for row in rows}
+
+
+def _narrowed(corpus: Row) -> str:
+    if not corpus["unread_fields"]:
+        return ""
+    return f"these fields or kinds of file were not searched: {listed(corpus['unread_fields'], _MOST_NAMES)}"
 
 
 def _read(corpus: Row) -> str:
@@ -26,11 +37,16 @@ def _read(corpus: Row) -> str:
         return f"looked up in the index {PurePath(corpus['index']).name or corpus['index']}"
     read = f"{corpus['complete']:,} of {counted(corpus['shards'], 'shard')} read in full, {decimal(corpus['bytes'])}"
     read += f", {counted(corpus['bad_records'], 'unreadable record')}" if corpus["bad_records"] else ""
-    return read + (f", but {passed_over(corpus)}" if corpus["unread_fields"] else "")
+    return read + (f", but {corpus['narrowed']}" if corpus["narrowed"] else "")
 
 
-def passed_over(corpus: Row) -> str:
-    return f"these fields or kinds of file were not searched: {listed(corpus['unread_fields'], _MOST_NAMES)}"
+def _caution(corpus: Row) -> str:
+    parts = [INDEX_LIMIT] if corpus["index"] else []
+    if corpus["outdated"]:
+        parts.append(OUTDATED)
+    if not corpus["index"] and (corpus["complete"] < corpus["shards"] or corpus["bad_records"]):
+        parts.append("Not all of it was read.")
+    return " ".join(parts)
 
 
 def how_read(corpus: Row) -> str:

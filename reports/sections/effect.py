@@ -6,11 +6,11 @@ import shlex
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...core.db.corpora import list_corpora
 from ...core.db.store import Row, Store
-from ...core.wording import ACROSS_SUBJECTS
-from ..blocks import Block, Command, Heading, Plot, Section, Text
+from ...core.wording import ACROSS_SUBJECTS, trained_on
+from ..blocks import Block, Command, Plot, Section, Text
 from ..figures import draw_intervals
+from . import coverage
 from .experiment_tables import grouped, table
 from .label_priors import label_priors
 from .naming import adjusted_for, interval, prompt_name
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TITLE = "What the leak did to the score"
+_MOST_UNFOLDED = 12
 METHOD = (
     "The clean score drops only the sentences or items that were found. The gap is the score on those, less what "
     "the others predict, with the adjustment that is named under the table. Its interval allows for sentences that "
@@ -34,58 +35,66 @@ def effects(store: Store) -> list[Row]:
     several = {(rows[0]["experiment"], rows[0]["corpus"]) for rows in subjects if len(rows) > 1}
     rows = store.run("queries/clean-scores")
     within = [(row["experiment"], row["corpus"]) in several and ACROSS_SUBJECTS not in str(row["note"]) for row in rows]
-    return [row | {"within_subjects": one} for row, one in zip(rows, within, strict=True)]
+    return [_shown(row) | {"within_subjects": one} for row, one in zip(rows, within, strict=True)]
 
 
 def section(store: Store) -> Section | None:
     rows = effects(store)
     if not rows:
         return _invitation(store)
-    rows = list(map(_with_interval, rows))
     scores = {"Sentences": "sentences", "Exposed": "exposed", "Score": "score", "Clean score": "clean_score"}
-    unknown = {"Too short to tell": "too_short", "Not checked": "unchecked", "Score without those": "not_found_score"}
     gaps = {"Gap": "gap", "95% interval": "interval", "Detectable": "detectable"}
-    blocks: list[Block] = [Text(METHOD), table("clean-scores", "Clean scores and gaps", rows, scores | gaps)]
-    if any(row["too_short"] or row["unchecked"] for row in rows):
-        columns = {"Clean score": "clean_score"} | unknown
-        blocks.append(table("clean-scores-unknown", "What is not known within each clean score", rows, columns))
-    for group in grouped(rows, "model", "dataset", "corpus", "covariate", "within_subjects", "note"):
-        row = group[0]
-        adjusted = adjusted_for(row, f"the scores of {row['covariate']}")
-        parts = ["" if row["gap"] is None else f"adjusted for {adjusted}", row["note"]]
-        which = row["model"] if len(group) > 1 else prompt_name(row)
-        blocks.append(Text(f"{which} on {row['dataset']}, {row['corpus']}: {'; '.join(filter(None, parts))}.", "note"))
+    folded = len(rows) > _MOST_UNFOLDED  # the report's first section has each model's main figures
+    blocks: list[Block] = [Text(METHOD), table("clean-scores", "Clean scores and gaps", rows, scores | gaps, folded)]
+    if unknown := [row for row in rows if row["too_short"] or row["unchecked"]]:
+        columns = {"Clean score": "clean_score", "Too short to tell": "too_short", "Not checked": "unchecked"}
+        columns |= {"Score without those": "not_found_score"}
+        blocks.append(table("clean-scores-unknown", "What is not known in each clean score", unknown, columns, folded))
+    blocks += map(_note, grouped(rows, "model", "corpus", "covariate", "within_subjects", "note"))
     if drawn := [row for row in rows if row["interval"]]:
         caption = "The gap between what was found and the rest, with its 95% interval."
         blocks.append(Plot("gaps", caption, partial(_draw, drawn), (7.5, 1.0 + 0.4 * len(drawn))))
-    return Section(
-        "effect", TITLE, [*blocks, *_levels(store, rows, gaps), *_subjects(store, rows), *label_priors(store)]
-    )
+    blocks += [*_levels(store, rows, gaps), *_copies(store, rows, gaps), *_subjects(store, rows), *label_priors(store)]
+    return Section("effect", TITLE, blocks)
 
 
-def _with_interval(row: Row) -> Row:
-    return row | {"interval": interval(row["gap_low"], row["gap_high"])}
+def _shown(row: Row) -> Row:
+    """With its interval in words, and with a checkpoint's step in the name of its corpus."""
+    return row | {"interval": interval(row["gap_low"], row["gap_high"]), "corpus": trained_on(row)}
+
+
+def _note(group: list[Row]) -> Text:
+    row = group[0]
+    adjusted = adjusted_for(row, f"the scores of {row['covariate']}")
+    parts = ["" if row["gap"] is None else f"adjusted for {adjusted}", row["note"]]
+    which = row["model"] if len(group) > 1 else prompt_name(row)
+    datasets = ", ".join(dict.fromkeys(one["dataset"] for one in group))
+    return Text(f"{which} on {datasets}, in {row['corpus']}: {'; '.join(filter(None, parts))}.", "note")
 
 
 def _named(rows: list[Row], experiments: list[Row]) -> list[Row]:
     """The rows of these experiments, each with the names of its own."""
     names = {row["experiment"]: {"model": row["model"], "variant": row["variant"]} for row in experiments}
-    return [_with_interval(row | names[row["experiment"]]) for row in rows if row["experiment"] in names]
+    return [_shown(row | names[row["experiment"]]) for row in rows if row["experiment"] in names]
 
 
 def _levels(store: Store, experiments: list[Row], gaps: dict[str, str]) -> list[Block]:
-    ids = list(dict.fromkeys(row["experiment"] for row in experiments))
-    rows = [
-        row
-        for corpus in dict.fromkeys(row["corpus"] for row in experiments)
-        for row in _named(store.run("reads/effect_rows", {"corpus": corpus, "experiments": ids}), experiments)
-        if row["level"] not in ("exposed", "unexposed")
-    ]
+    stored = _named(store.run("reads/effect_rows"), experiments)
+    rows = [row for row in stored if not row["subject"] and row["level"] not in ("exposed", "unexposed")]
     columns = {"Level": "level", "Sentences": "sentences", "Documents": "documents", "Score": "score"} | gaps
-    return [
-        Heading("Scores by level"),
-        table("scores-by-level", "The score at each level of exposure", rows, columns, len(rows) > 12),
-    ]
+    return [table("scores-by-level", "The score at each level of exposure", rows, columns, len(rows) > _MOST_UNFOLDED)]
+
+
+def _copies(store: Store, experiments: list[Row], gaps: dict[str, str]) -> list[Block]:
+    """Only where there is something to compare: two numbers of copies, and a gap for one of them."""
+    stored = [row for row in _named(store.run("reads/effect_rows"), experiments) if row["copies"]]
+    groups = grouped(stored, "experiment", "corpus")
+    rows = [row for own in groups if len(own) > 1 and any(one["interval"] for one in own) for row in own]
+    if not rows:
+        return []
+    columns = {"Copies": "copies", "Sentences": "sentences", "Score": "score"} | gaps
+    note = "Copies are the documents that hold it. A gap is given where there are enough for an interval."
+    return [table("gaps-by-copies", "The gap by the number of copies", rows, columns, len(rows) > _MOST_UNFOLDED, note)]
 
 
 def _subjects(store: Store, experiments: list[Row]) -> list[Block]:
@@ -97,19 +106,19 @@ def _subjects(store: Store, experiments: list[Row]) -> list[Block]:
     columns |= {"Gap": "gap", "95% interval": "interval"}
     note = "Among many subjects, one interval in twenty leaves out zero by chance."
     caption = "The clean score and the gap in each subject"
-    return [Heading("Scores by subject"), table("scores-by-subject", caption, rows, columns, len(rows) > 12, note)]
+    return [table("scores-by-subject", caption, rows, columns, len(rows) > _MOST_UNFOLDED, note)]
 
 
 def _invitation(store: Store) -> Section | None:
-    headlines, corpora = store.run("reads/headline_experiments"), list_corpora(store)
+    headlines, corpora = store.run("reads/headline_experiments"), list(coverage.corpora(store))
     if not headlines or not corpora:
         return None
     text = (
         "No model is linked to a corpus, or the scans have changed since. Only you know what a model was trained on, "
-        "so name the pair:"
+        "so leave out any corpus that it never saw:"
     )
-    corpus = corpora[0] if len(corpora) == 1 else "CORPUS"
-    command = shlex.join(["tagleak", "effect", "--model", headlines[0]["model"], "--corpus", corpus])
+    flags = [word for name in corpora for word in ("--corpus", name)]
+    command = shlex.join(["tagleak", "effect", "--model", headlines[0]["model"], *flags])
     return Section("effect", TITLE, [Text(text), Command(command)])
 
 

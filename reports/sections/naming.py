@@ -1,10 +1,12 @@
 """The words for an experiment, its data and its gap, in captions and sentences."""
 
+from collections.abc import Mapping
+
 from ...core.db.store import Row
 from ...core.sentences import ANSWER
-from ...core.wording import counted, noun
+from ...core.wording import counted, noun, trained_on
 
-TASK_NAMES = {"pos": "POS", "chunk": "chunking", "ner": "NER", ANSWER: "questions"}
+TASK_NAMES = {"pos": "POS", "chunk": "chunking", "ner": "NER", ANSWER: "questions", "none": "labels"}
 
 
 def metric(row: Row) -> str:
@@ -33,6 +35,12 @@ def prompt_settings(row: Row) -> list[str]:
 def prompt_name(row: Row) -> str:
     """Such as "gpt2, k = 10, proxy labels"."""
     return ", ".join([row["model"], *prompt_settings(row)])
+
+
+def place_name(effect: Row, corpora: Mapping[str, Row]) -> str:
+    """Such as "the corpora sft (…) and web up to step 1,000 (…)", with how much of each was read."""
+    *others, last = (f"{trained_on(effect | {'corpora': [one]})} ({corpora[one]['read']})" for one in effect["corpora"])
+    return f"the corpora {', '.join(others)} and {last}" if others else f"the corpus {last}"
 
 
 def adjusted_for(effect: Row, difficulty: str) -> str:

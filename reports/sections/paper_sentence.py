@@ -1,14 +1,16 @@
 """A few sentences that state a score, its leak and their limits, for a user to paste into a paper."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
 
 from ...core.db.store import Row
-from ...core.wording import LEVEL_WORDS, counted, noun, share
+from ...core.wording import counted, noun, share
 from ...matching import RULES
-from .naming import adjusted_for, interval, measure, prompt_settings
+from .levels import uncleared
+from .naming import adjusted_for, interval, measure, place_name, prompt_settings
 
 
-def paper_sentence(headline: Row, effect: Row, split: Row, corpus: Row) -> str:
+def paper_sentence(headline: Row, effect: Row, split: Row, corpora: Mapping[str, Row]) -> str:
     """`effect` counts the evaluated sample, and `split` the whole split that it was drawn from."""
     settings = (
         *prompt_settings(headline),
@@ -21,19 +23,25 @@ def paper_sentence(headline: Row, effect: Row, split: Row, corpus: Row) -> str:
         f"{headline['system']} reaches {headline['mean']:.1f} {measure(headline)} on "
         f"{counted(effect['sentences'], headline['split'] + ' ' + unit)} of {headline['dataset']}{how}"
     )
-    rules = f"matching rules older than version {RULES}" if split["outdated"] else f"matching rules {RULES}"
+    outdated = any(corpora[name]["outdated"] for name in effect["corpora"])
+    rules = f"matching rules older than version {RULES}" if outdated else f"matching rules {RULES}"
     method = f"We searched with tagleak {version('tagleak')} ({rules}) for exact and near copies, not for paraphrases."
-    parts = (f"{score}; {_leak(effect, split, corpus, unit)}.", _clean_score(effect, unit), _gap(effect, unit), method)
+    leak = _leak(effect, split, place_name(effect, corpora), unit)
+    parts = (f"{score}; {leak}.", _clean_score(effect, unit), _gap(effect, unit), method)
     return " ".join(filter(None, parts))
 
 
-def _leak(effect: Row, split: Row, corpus: Row, unit: str) -> str:
-    place = f"in the corpus {effect['corpus']} ({corpus['read']})"
-    answers = f", {split['labelled']:,} with their answers" if split["labelled"] else ""
-    if effect["sentences"] == split["sentences"]:
-        return f"we found {_some(effect['exposed'], effect['sentences'], 'them')} {place}{answers}"
-    whole = _some(split["found"], split["sentences"], f"the whole split's {counted(split['sentences'], unit)}")
-    return f"{place} we found {whole}{answers}, and {_some(effect['exposed'], effect['sentences'], 'those evaluated')}"
+def _leak(effect: Row, split: Row, place: str, unit: str) -> str:
+    # The whole split's counts are of the whole corpus, of which a checkpoint has seen only the start.
+    if effect["sentences"] == split["size"] or effect["step"] is not None:
+        return f"we found {_some(effect['exposed'], effect['sentences'], 'them')} in {place}{_answers(effect)}"
+    whole = _some(split["found"], split["size"], f"the whole split's {counted(split['size'], unit)}")
+    evaluated = _some(effect["exposed"], effect["sentences"], "those evaluated")
+    return f"in {place} we found {whole}{_answers(split)}, and {evaluated}"
+
+
+def _answers(counts: Row) -> str:
+    return f", {counts['labelled']:,} with their answers" if counts["labelled"] else ""
 
 
 def _some(part: int, whole: int, what: str) -> str:
@@ -47,7 +55,8 @@ def _clean_score(effect: Row, unit: str) -> str:
         return "So there is no clean score."
     rest = counted(effect["sentences"] - effect["exposed"], unit)
     score = f"The score on the remaining {rest} is {effect['clean_score']:.1f}"
-    unknown = " and ".join(f"{effect[key]:,} {LEVEL_WORDS[key]}" for key in ("too_short", "unchecked") if effect[key])
+    score += f" ({effect['clean_score_note']})" if effect["clean_score_note"] else ""
+    unknown = uncleared(effect)
     if not unknown:
         return f"{score}." if effect["exposed"] else ""
     text = f"{score}, and they include {unknown}" if effect["exposed"] else f"Those evaluated include {unknown}"

@@ -3,9 +3,11 @@
 from ...core.db.store import Row, Store
 from ...core.sentences import ANSWER
 from ...core.wording import caveats
-from ..blocks import Block, Section, Table, Text
+from ..blocks import Block, Heading, Section, Table, Text
 from .experiment_tables import grouped
 from .naming import TASK_NAMES, data_name, metric, prompt_name
+
+_MOST_UNFOLDED = 4
 
 
 def section(store: Store) -> Section | None:
@@ -13,19 +15,24 @@ def section(store: Store) -> Section | None:
     if not experiments and not unfinished:
         return None
     labels = {rows[0]["experiment"]: rows for rows in grouped(store.run("reads/results_labels"), "experiment")}
-    blocks: list[Block] = []
+    blocks: list[Block] = [_unfinished(row) for row in unfinished]
     # Scores share a table only if they are of the same sentences.
-    for number, rows in enumerate(grouped(experiments, "dataset", "task", "split", "sample_digest", "metric"), 1):
+    samples = grouped(experiments, "dataset", "task", "split", "sample_digest", "metric")
+    if len(samples) > _MOST_UNFOLDED:
+        blocks.append(Heading(f"A table for each of the {len(samples):,} samples", folded=True))
+    for number, rows in enumerate(samples, 1):
         blocks += [_scores(number, rows), *_caveats(rows)]
         if rows[0]["task"] != ANSWER:
             blocks.append(_by_label(number, rows, labels))
-    for row in unfinished:
-        text = (
-            f"{prompt_name(row)} on {row['dataset']} ({TASK_NAMES[row['task']]}) has {row['tagged']:,} of "
-            f"{row['sentences']:,} sentences, and so no score yet. Run its command again to go on."
-        )
-        blocks.append(Text(text, "caution", lead="Unfinished."))
     return Section("results", "All scores", blocks)
+
+
+def _unfinished(row: Row) -> Text:
+    text = (
+        f"{prompt_name(row)} on {row['dataset']} ({TASK_NAMES[row['task']]}) has {row['tagged']:,} of "
+        f"{row['sentences']:,} sentences, and so no score yet. Run its command again to go on."
+    )
+    return Text(text, "caution", lead="Unfinished.")
 
 
 def _scores(number: int, rows: list[Row]) -> Table:

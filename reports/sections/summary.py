@@ -1,12 +1,15 @@
 """For each model and dataset: can the score be trusted?"""
 
+from collections.abc import Mapping
+
 from ...core.db.store import Row, Store
 from ...core.sentences import ANSWER
 from ...core.wording import counted, noun
-from ..blocks import Block, Section, Table, Text
-from .coverage import corpora, passed_over
+from ..blocks import Block, Heading, Section, Table, Text
+from .coverage import corpora
 from .effect import effects
 from .experiment_tables import grouped
+from .levels import clean_score_caveat, together
 from .naming import TASK_NAMES, adjusted_for, interval, measure, prompt_settings
 from .paper_sentence import paper_sentence
 from .probe_findings import probe_findings
@@ -15,45 +18,60 @@ UNKNOWN_COLUMNS = (
     "The clean score includes what is too short to tell or not checked: the last two columns count those, and give the "
     "clean score without them."
 )
-_EFFECT = ("corpus", "clean_score", "exposed", "exposed_share", "not_found_score", "gap", "gap_low", "gap_high")
+_EFFECT = "corpus corpora step clean_score exposed exposed_share not_found_score gap gap_low gap_high".split()
+_MOST_UNFOLDED = 4
 
 
 def headline_scores(store: Store) -> list[Row]:
-    """A row for each model's headline experiment and each corpus that it is linked to; with no corpus if none is."""
+    """A row for each model's headline experiment and each set of corpora that it is linked to; with none if none is.
+
+    `widest` is false where the same corpora were also measured together with others.
+    """
     linked = {rows[0]["experiment"]: rows for rows in grouped(effects(store), "experiment")}
     return [
+        _score(headline, effect, linked.get(headline["experiment"], []))
+        for headline in store.run("reads/headline_experiments")
+        for effect in linked.get(headline["experiment"], [{}])
+    ]
+
+
+def _score(headline: Row, effect: Row, links: list[Row]) -> Row:
+    return (
         {key: headline[key] for key in ("dataset", "split", "task", "experiment")}
         | {"model": headline["system"], "score": headline["mean"], "evaluated": headline["sample_size"]}
         | {"measure": measure(headline), "setting": _setting(headline), "headline": headline, "effect": effect}
         | {key: effect.get(key) for key in _EFFECT}
         | {"clean_score_unknown": effect["too_short"] + effect["unchecked"] if effect else None}
-        for headline in store.run("reads/headline_experiments")
-        for effect in linked.get(headline["experiment"], [{}])
-    ]
+        | {"caveat": clean_score_caveat(effect) if effect else ""}
+        | {"widest": not any(set(effect["corpora"]) < set(other["corpora"]) for other in links)}
+    )
 
 
 def section(store: Store) -> Section | None:
     scores = headline_scores(store)
     if not scores:
         return None
-    blocks: list[Block] = [_table(scores)]
-    findings, read = probe_findings(store), corpora(store)
-    splits = {(row["corpus"], row["dataset"], row["split"], row["task"]): row for row in store.run("reads/verdicts")}
-    for model in dict.fromkeys(row["headline"]["model"] for row in scores):
-        for row in scores:
-            if row["effect"] and row["headline"]["model"] == model:
-                split = splits[row["corpus"], row["dataset"], row["split"], row["task"]]
-                facts = row["headline"], row["effect"], split, read[row["corpus"]]
-                blocks += [_verdict(*facts), Text(paper_sentence(*facts), "quote")]
-        if model in findings:
-            blocks.append(Text(findings[model], lead=f"Probes of {model}."))
+    linked = [row for row in scores if row["effect"]]
+    in_words = [text for row in linked for text in _in_words(store, row["headline"], row["effect"])]
+    findings, models = probe_findings(store), dict.fromkeys(row["headline"]["model"] for row in scores)
+    notes = [Text(findings[model], lead=f"Probes of {model}.") for model in models if model in findings]
     if unlinked := dict.fromkeys(row["model"] for row in scores if not row["effect"]):
         text = (
-            f"No clean score yet for {', '.join(unlinked)}. Scan the corpus that a model was trained on, then run: "
+            f"No clean score yet for {', '.join(unlinked)}. Scan the corpora that a model was trained on, then run: "
             "tagleak effect --model MODEL --corpus NAME"
         )
-        blocks.append(Text(text, "note"))
+        notes.append(Text(text, "note"))
+    blocks: list[Block] = [_table(scores), *in_words, *notes]
+    if len(linked) > _MOST_UNFOLDED:
+        blocks = [_table(scores), *notes, Heading("Each score in words, to paste into a paper", True), *in_words]
     return Section("summary", "Can the score be trusted?", blocks)
+
+
+def _in_words(store: Store, headline: Row, effect: Row) -> list[Text]:
+    splits = together(store, effect["corpora"], by_task=True)
+    split = next(row for row in splits if all(row[key] == effect[key] for key in ("dataset", "split", "task")))
+    facts = headline, effect, split, corpora(store)
+    return [_verdict(*facts), Text(paper_sentence(*facts), "quote")]
 
 
 def _setting(headline: Row) -> str:
@@ -89,22 +107,28 @@ def _table(scores: list[Row]) -> Table:
     return Table("summary", f"{caption} {UNKNOWN_COLUMNS}", columns, rows, formats)
 
 
-def _verdict(headline: Row, effect: Row, split: Row, corpus: Row) -> Text:
+def _unexposed(headline: Row, effect: Row, split: Row, read: Mapping[str, Row], lead: str) -> Text:
+    unit, names = noun(headline["task"]), effect["corpora"]
+    if split["found"] and effect["step"] is None:
+        phrase = counted(split["found"], f"exposed {unit}")
+        advice = "score the whole split" if headline["mode"] == "imported" else "evaluate with --sample exposed"
+        text = f"the sample holds none of the split's {phrase}. To measure their effect, {advice}."
+        where = {key: split[key] for key in ("dataset", "split", "task")}
+        links = {phrase: where | {"corpus": names[0]}} if len(names) == 1 else {}
+        return Text(text, "caution", lead, links)
+    if effect["unchecked"] or not effect["not_found"]:
+        return Text("no leak was found, but the search is not complete.", "caution", lead)
+    if narrowed := [f"in {name} {read[name]['narrowed']}" for name in names if read[name]["narrowed"]]:
+        return Text(f"no leak was found, but {'; '.join(narrowed)}.", "caution", lead)
+    return Text(f"no {unit} of the {'sample' if split['found'] else 'split'} was found.", "clear", lead)
+
+
+def _verdict(headline: Row, effect: Row, split: Row, read: Mapping[str, Row]) -> Text:
     what = headline["metric"] if headline["task"] == ANSWER else TASK_NAMES[headline["task"]]
-    lead = f"{headline['system']} on {headline['dataset']}, {what}, in the corpus {effect['corpus']}:"
-    unit = noun(headline["task"])
+    place = f"the {'corpus' if len(effect['corpora']) == 1 else 'corpora'} {effect['corpus']}"
+    lead, unit = f"{headline['system']} on {headline['dataset']}, {what}, in {place}:", noun(headline["task"])
     if not effect["exposed"]:
-        if split["found"]:
-            phrase = counted(split["found"], f"exposed {unit}")
-            advice = "score the whole split" if headline["mode"] == "imported" else "evaluate with --sample exposed"
-            text = f"the sample holds none of the split's {phrase}. To measure their effect, {advice}."
-            where = {key: split[key] for key in ("corpus", "dataset", "split", "task")}
-            return Text(text, "caution", lead, {phrase: where})
-        if effect["unchecked"] or not effect["not_found"]:
-            return Text("no leak was found, but the search is not complete.", "caution", lead)
-        if corpus["unread_fields"]:
-            return Text(f"no leak was found, but {passed_over(corpus)}.", "caution", lead)
-        return Text(f"no {unit} of the split was found.", "clear", lead)
+        return _unexposed(headline, effect, split, read, lead)
     if effect["gap_low"] is None:
         return Text(f"the sample leaked, and the effect cannot be judged ({effect['note']}).", "caution", lead)
     care = f" Take care, {effect['note']}." if effect["note"] else ""

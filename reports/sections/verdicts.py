@@ -8,13 +8,12 @@ from ...core.sentences import ANSWER
 from ...core.wording import LEVEL_WORDS, counted, noun, share
 from ..blocks import Block, Command, Count, Heading, Plot, Section, Table, Text, Tone, Where
 from ..figures import LEVEL_COLOURS
-from . import coverage
+from . import coverage, levels
 from .experiment_tables import grouped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-OUTDATED = "It was searched with older matching rules: running the scan again brings this up to date."
 _MOST_UNFOLDED = 12
 _TITLES = {level.replace("_", " "): words for level, words in LEVEL_WORDS.items()} | {"sentences": "size"}
 
@@ -26,7 +25,7 @@ def section(store: Store) -> Section:
         missing, command = ("dataset", "data add PATH") if corpora else ("scan", "scan SHARD... --dataset PATH")
         text = f"There is no {missing} yet, so nothing is known of copies in a corpus."
         blocks += [Text(text, "caution"), Command(f"tagleak {command}")]
-    cells = {(row["corpus"], row["dataset"], row["split"]): row for row in store.run("reads/report_suite")}
+    cells = {(row["corpus"], row["dataset"], row["split"]): row for row in levels.cells(store)}
     for own in grouped(rows, "corpus"):
         name, splits = own[0]["corpus"], grouped(own, "dataset", "split")
         wholes = [cells[name, tasks[0]["dataset"], tasks[0]["split"]] for tasks in splits]
@@ -79,7 +78,7 @@ def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
         tone, headline = (
             ("alarm", f"leaked with its {answers}") if labelled else (tone, f"leaked, but not its {answers}")
         )
-        may_miss = whole["unchecked"] or tasks[0]["outdated"] or corpus["index"] or corpus["unread_fields"]
+        may_miss = whole["unchecked"] or tasks[0]["outdated"] or corpus["index"] or corpus["narrowed"]
         if not labelled and (may_miss or whole["task"] == "none"):
             headline = "leaked"
         if elsewhere := tasks[0]["in_other_split"]:
@@ -90,7 +89,7 @@ def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
         headline, text = "not known", "Nothing was found."
     else:
         tone, headline, text = "clear", "no leak found", f"None of {counted(whole['clean'], unit)} was found."
-        if corpus["unread_fields"]:
+        if corpus["narrowed"]:
             tone, headline = "caution", "no leak found in the text that was searched"
     for level in ("too_short", "unchecked"):
         if whole[level]:
@@ -98,7 +97,7 @@ def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
     if corpus["index"]:
         text += f" {coverage.INDEX_LIMIT}"
     elif tasks[0]["outdated"]:
-        text += f" {OUTDATED}"
+        text += f" {coverage.OUTDATED}"
     elif whole["unchecked"]:
         text += " The search is not complete: finish the scan."
     return Text(f"{text} Corpus: {corpus['read']}.", tone, f"{whole['dataset']} {whole['split']}: {headline}.", links)

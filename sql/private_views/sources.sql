@@ -1,4 +1,4 @@
--- Each row of `evidence` once for each source that it belongs to: its subset, web site and document, and % for all.
+-- Each row of `evidence` once for each source that it belongs to: its subset, web site, shard and document, and % for all.
 FROM (
     SELECT
         corpus, dataset, split, position, task, shard, name, line, subset, strength, similarity,
@@ -6,6 +6,7 @@ FROM (
             '%',
             'subset:' || subset,
             'site:' || nullif(lower(regexp_extract(url, '^\w+://(?:[^/?#]*@)?(?:www\.)?([^/:?#]+)', 1)), ''),
+            'shard:' || shard,
             'document:' || shard || ':' || line::VARCHAR
         ]) AS source
     FROM private.evidence

@@ -1,10 +1,11 @@
 -- The sentences or items behind a count of the report, each with its best copy.
--- $corpus = %: the corpus, or % for all.
--- $dataset = %: the dataset, or % for all.
--- $split = %: the split, or % for all.
+-- $corpus = %: the corpus; or several as a JSON list, such as ["sft","web"]; or % for all.
+-- $dataset = %: the dataset, a list of them, or % for all.
+-- $split = %: the split, a list of them, or % for all.
 -- $task = %: the task, or % for the one that leaked most.
 -- $level = found: a level; or found, for labelled, annotated and text; or unknown, for too_short and unchecked.
--- $source = %: subset:NAME, site:HOST or document:SHARD:LINE; or % for all.
+-- $source = %: subset:NAME, site:HOST, shard:SHARD or document:SHARD:LINE; or % for all.
+-- $together = no: yes lists each once, in the corpus where it leaked most; no lists it for each corpus.
 WITH found AS (
     SELECT corpus, dataset, split, position, ['text', 'annotated', 'labelled'][strength] AS level, shard, line, subset
     FROM private.sources
@@ -17,10 +18,16 @@ WITH found AS (
     FROM exposure
     ANTI JOIN found USING (corpus, dataset, split, position)
     WHERE $source = '%' AND $task IN ('%', task)
+), chosen AS (
+    FROM (FROM found UNION ALL BY NAME FROM others)
+    WHERE private.is_among(corpus, $corpus) AND private.is_among(dataset, $dataset) AND private.is_among(split, $split)
+    QUALIFY NOT $together::BOOLEAN OR row_number() OVER (
+        PARTITION BY dataset, split, position
+        ORDER BY list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked', 'clean'], level), corpus
+    ) = 1
 )
 SELECT corpus, dataset, split, position, level, array_to_string(words, ' ') AS text, shard, line, subset
-FROM (FROM found UNION ALL BY NAME FROM others)
+FROM chosen
 JOIN sentences USING (dataset, split, position)
-WHERE $corpus IN ('%', corpus) AND $dataset IN ('%', dataset) AND $split IN ('%', split)
-    AND $level IN (level, CASE WHEN shard IS NOT NULL THEN 'found' WHEN level <> 'clean' THEN 'unknown' END)
+WHERE $level IN (level, CASE WHEN shard IS NOT NULL THEN 'found' WHEN level <> 'clean' THEN 'unknown' END)
 ORDER BY corpus, dataset, split, position

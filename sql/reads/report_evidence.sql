@@ -1,42 +1,56 @@
 -- In these statements `$splits` lists the corpus, dataset and split of all that the report covers.
 
 -- name: report_sources
--- For each kind of source, the `$most` that hold most of a dataset.
+-- For each kind of source, the `$most` that hold most of all the datasets together.
 WITH held AS (
-    SELECT corpus, dataset, source, max(strength) AS strength, min(name) AS name, min(line) AS line, min(subset) AS subset
+    SELECT
+        corpus, dataset, source, max(strength) AS strength, min(name) AS name, min(line) AS line, min(subset) AS subset,
+        min(shard) AS shard
     FROM private.sources
     SEMI JOIN (SELECT unnest($splits, recursive := true)) USING (corpus, dataset, split)
     WHERE source <> '%'
     GROUP BY corpus, dataset, split, position, source
+), by_dataset AS (
+    SELECT
+        corpus, dataset, source, min(name) AS name, min(line) AS line, min(subset) AS subset, min(shard) AS shard,
+        count(*) AS found, count(*) FILTER (strength = 3) AS labelled
+    FROM held
+    GROUP BY corpus, dataset, source
+), summed AS (
+    SELECT
+        corpus, source, split_part(source, ':', 1) AS kind, min(name) AS name, min(line) AS line, min(subset) AS subset,
+        min(shard) AS shard, list(dataset ORDER BY found DESC, dataset) AS datasets,
+        sum(found)::BIGINT AS found, sum(labelled)::BIGINT AS labelled
+    FROM by_dataset
+    GROUP BY corpus, source
 )
 SELECT
-    corpus, dataset, source, split_part(source, ':', 1) AS kind, min(name) AS name, min(line) AS line,
-    min(subset) AS subset, count(*) AS found, count(*) FILTER (strength = 3) AS labelled,
-    count(*) OVER (PARTITION BY kind) AS of_kind
-FROM held
-GROUP BY corpus, dataset, source
-QUALIFY row_number() OVER (
-    PARTITION BY kind
-    ORDER BY found DESC, labelled DESC, corpus, if(kind = 'document', (min(name), min(line)), NULL), source, dataset
-) <= $most
-ORDER BY found DESC, labelled DESC, corpus, if(kind = 'document', (min(name), min(line)), NULL), source, dataset
+    *, (corpus, shard) IN (SELECT (corpus, path) FROM private.shards WHERE layout = 'files') AS whole_file,
+    count(*) OVER (PARTITION BY kind) AS of_kind,
+    row_number() OVER (
+        PARTITION BY kind ORDER BY found DESC, labelled DESC, corpus, if(kind = 'document', (name, line), NULL), source
+    ) AS place
+FROM summed
+QUALIFY place <= $most
+ORDER BY kind, place
 
 -- name: report_source_counts
--- The sentences at each level in each of `$sources`: for each task, and with no task for the one that leaked most.
+-- The sentences at each level in each of `$sources`: for each corpus and task, and with either left out for the one
+-- that leaked most.
 SELECT corpus, dataset, split, source, task, ['text', 'annotated', 'labelled'][strength] AS level, count(*) AS count
 FROM (
     SELECT corpus, dataset, split, source, task, max(strength) AS strength
     FROM private.sources
     SEMI JOIN (SELECT unnest($splits, recursive := true)) USING (corpus, dataset, split)
     WHERE source IN (SELECT unnest($sources::VARCHAR[]))
-    GROUP BY corpus, dataset, split, source, position, ROLLUP (task)
+    GROUP BY dataset, split, source, position, CUBE (corpus, task)
 )
 GROUP BY ALL
 ORDER BY ALL
 
 -- name: report_entries
--- `$most` sentences, with their best copy for each task in each of `$sources` and in the whole corpus. Every split,
--- level and source takes turns, so that a small count is shown whole. Those that were not found get `$unknown` turns.
+-- `$most` sentences, with their best copy for each task in each corpus and in each of `$sources`. Every split, level
+-- and source takes turns, so that a small count is shown whole. Those that were not found get `$unknown` turns.
 WITH best AS MATERIALIZED (
     SELECT corpus, dataset, split, position, source, task, strength, shard, line
     FROM private.sources
@@ -48,46 +62,70 @@ WITH best AS MATERIALIZED (
 ), exposures AS MATERIALIZED (
     SELECT
         corpus, dataset, split, position, max(documents) AS documents, bool_or(in_other_split) AS in_other_split,
-        arg_min(level, list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked'], level)) AS level
+        min(list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked'], level)) AS rank
     FROM exposure
     SEMI JOIN (SELECT unnest($splits, recursive := true)) USING (corpus, dataset, split)
     WHERE level <> 'clean'
     GROUP BY corpus, dataset, split, position
 ), turns AS (
+    -- In each round the sources come after the splits and levels.
     SELECT
-        corpus, dataset, split, position,
-        row_number() OVER (PARTITION BY corpus, dataset, split, source, max(strength) ORDER BY position) AS turn
+        dataset, split, position,
+        row_number() OVER (PARTITION BY corpus, dataset, split, source, max(strength) ORDER BY position) + 0.5 AS turn
     FROM best
+    WHERE source <> '%'
     GROUP BY corpus, dataset, split, position, source
     UNION ALL
-    SELECT corpus, dataset, split, position, row_number() OVER (PARTITION BY corpus, dataset, split, level ORDER BY position) AS turn
+    SELECT dataset, split, position, row_number() OVER (PARTITION BY corpus, dataset, split, min(rank) ORDER BY position) AS turn
     FROM exposures
-    WHERE documents = 0
-    QUALIFY turn <= $unknown
+    GROUP BY dataset, split, position, ROLLUP (corpus)
+    QUALIFY turn <= $unknown OR max(documents) > 0
 ), chosen AS MATERIALIZED (
-    SELECT corpus, dataset, split, position, min(turn) AS turn
-    FROM turns
-    GROUP BY corpus, dataset, split, position
-    ORDER BY turn, split <> 'test', corpus, dataset, split, position
+    SELECT
+        dataset, split, position, turn, min(rank) AS rank, sum(documents)::BIGINT AS documents,
+        bool_or(in_other_split) AS in_other_split,
+        list({corpus: corpus, level: ['too_short', 'unchecked'][rank - 3]}) FILTER (documents = 0) AS unknown
+    FROM (SELECT dataset, split, position, min(turn) AS turn FROM turns GROUP BY ALL)
+    JOIN exposures USING (dataset, split, position)
+    GROUP BY dataset, split, position, turn
+    ORDER BY turn, min(rank), split = 'train', dataset, split, position
     LIMIT $most
 ), documents AS (
     SELECT
         corpus, dataset, split, position, shard, line, map(list(task), list(level)) AS levels,
         first(e ORDER BY strength DESC, list_position(['ner', 'chunk', 'pos'], task)) AS copy
     FROM private.evidence AS e
-    SEMI JOIN (FROM best SEMI JOIN chosen USING (corpus, dataset, split, position))
+    SEMI JOIN (FROM best SEMI JOIN chosen USING (dataset, split, position))
         USING (corpus, dataset, split, position, shard, line)
     GROUP BY ALL
 ), copies AS (
     SELECT
-        corpus, dataset, split, position,
-        list(struct_insert(copy, levels := levels, sources := sources) ORDER BY copy.strength DESC, copy.similarity DESC, shard, line) AS copies
+        dataset, split, position,
+        list(
+            struct_insert(copy, levels := levels, sources := sources, whole_file := layout = 'files')
+            ORDER BY copy.strength DESC, copy.similarity DESC, corpus, shard, line
+        ) AS copies
     FROM documents
     JOIN (
         SELECT corpus, dataset, split, position, shard, line, list(DISTINCT source) FILTER (source <> '%') AS sources
-        FROM best SEMI JOIN chosen USING (corpus, dataset, split, position)
+        FROM best SEMI JOIN chosen USING (dataset, split, position)
         GROUP BY ALL
     ) USING (corpus, dataset, split, position, shard, line)
+    JOIN (SELECT corpus, path AS shard, layout FROM private.shards) USING (corpus, shard)
+    GROUP BY ALL
+), places AS (
+    -- The names of all the shards, subsets and web sites that hold a sentence, whether or not their copy is shown.
+    SELECT dataset, split, position, map(list(corpus ORDER BY corpus), list(names ORDER BY corpus)) AS places
+    FROM (
+        SELECT
+            corpus, dataset, split, position,
+            list_sort(list(DISTINCT if(source = '%', name, source[strpos(source, ':') + 1:]))) AS names
+        FROM private.sources
+        SEMI JOIN (SELECT unnest($splits, recursive := true)) USING (corpus, dataset, split)
+        SEMI JOIN (FROM chosen WHERE documents > 1) USING (dataset, split, position)
+        WHERE split_part(source, ':', 1) IN ('%', 'subset', 'site')
+        GROUP BY corpus, dataset, split, position
+    )
     GROUP BY ALL
 ), gold AS (
     SELECT dataset, split, position, map(list(task ORDER BY task DESC), list(labels ORDER BY task DESC)) AS gold
@@ -95,16 +133,18 @@ WITH best AS MATERIALIZED (
     SEMI JOIN chosen USING (dataset, split, position)
     GROUP BY ALL
 )
-SELECT x.*, s.words, gold, copies, CASE WHEN i.question IS NOT NULL THEN i END AS item
+SELECT
+    chosen.*, ['labelled', 'annotated', 'text', 'too_short', 'unchecked'][rank] AS level, s.words, gold, copies, places,
+    CASE WHEN i.question IS NOT NULL THEN i END AS item
 FROM chosen
-JOIN exposures AS x USING (corpus, dataset, split, position)
 JOIN sentences AS s USING (dataset, split, position)
-LEFT JOIN copies USING (corpus, dataset, split, position)
+LEFT JOIN copies USING (dataset, split, position)
+LEFT JOIN places USING (dataset, split, position)
 LEFT JOIN gold USING (dataset, split, position)
 LEFT JOIN (
     SELECT d.name AS dataset, i.* FROM private.items AS i JOIN private.datasets AS d USING (dataset_id)
 ) AS i USING (dataset, split, position)
-ORDER BY turn, split <> 'test', corpus, dataset, split, position
+ORDER BY turn, rank, split = 'train', dataset, split, position
 
 -- name: exposed_ids
 SELECT

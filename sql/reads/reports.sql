@@ -13,7 +13,9 @@ ORDER BY corpus
 
 -- name: corpus_methods
 -- How each corpus was searched: the settings of its shards, or the index that it was looked up in.
-SELECT corpus, list(DISTINCT settings ORDER BY settings) AS settings, any_value(i."index") AS "index", any_value(counted) AS counted
+SELECT
+    corpus, list(DISTINCT settings ORDER BY settings) AS settings, any_value(i."index") AS "index",
+    any_value(counted) AS counted, corpus IN (SELECT corpus FROM private.coverage WHERE outdated) AS outdated
 FROM private.shards
 LEFT JOIN indexes AS i USING (corpus)
 GROUP BY corpus
@@ -34,24 +36,24 @@ LEFT JOIN (
 ) AS o USING (corpus, dataset, task, split)
 ORDER BY corpus, dataset, list_position(['test', 'dev', 'train'], split), list_position(['pos', 'chunk', 'ner'], task)
 
--- name: report_suite
--- As `leakage`, but each sentence counts once, at the level of the task that leaked most.
+-- name: report_levels
+-- As `leakage`, but each sentence counts once, at its worst level in any of `$corpora`: for each task, and for the task
+-- that leaked most. The worst leaks with answers come first, but a train split is expected to leak, and comes last.
 SELECT
-    corpus, dataset, split, min(task) AS task, count(*) AS size,
+    dataset, split, by_task, min(task) AS task, count(*) AS size,
     count(*) FILTER (rank = 1) AS labelled, count(*) FILTER (rank = 2) AS annotated, count(*) FILTER (rank = 3) AS text,
     count(*) FILTER (rank = 4) AS too_short, count(*) FILTER (rank = 5) AS unchecked, count(*) FILTER (rank = 6) AS clean,
     count(*) FILTER (rank <= 3) AS found, count(*) FILTER (rank IN (4, 5)) AS unknown
 FROM (
     SELECT
-        corpus, dataset, split, min(task) AS task,
+        dataset, split, task AS own_task, grouping(task) = 0 AS by_task, min(task) AS task,
         min(list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked', 'clean'], level)) AS rank
-    FROM exposure
-    GROUP BY corpus, dataset, split, position
+    FROM exposure AS x
+    WHERE corpus IN (SELECT unnest($corpora::VARCHAR[]))
+    GROUP BY dataset, split, position, ROLLUP (x.task)
 )
-GROUP BY corpus, dataset, split
-ORDER BY
-    list_position(['test', 'dev', 'train'], split), max(found / size) OVER (PARTITION BY dataset, split) DESC,
-    dataset, corpus
+GROUP BY dataset, split, by_task, own_task
+ORDER BY split = 'train', labelled / size DESC, found / size DESC, dataset, split DESC, task
 
 -- name: report_names
 -- All that a report can be narrowed to.
@@ -92,7 +94,7 @@ ORDER BY d.dataset, d.task, d.split, d.parameters DESC, d.system, d.variant
 
 -- name: report_subjects
 SELECT
-    experiment, model, dataset, task, split, label_set, k, corpus, subject,
+    experiment, model, dataset, task, split, label_set, k, corpus, corpora, step, step_corpus, subject,
     (sum(sentences) FILTER (level IN ('exposed', 'unexposed')))::BIGINT AS items,
     coalesce(max(sentences) FILTER (level = 'exposed'), 0) AS exposed,
     coalesce(sum(sentences) FILTER (level IN ('too_short', 'unchecked')), 0)::BIGINT AS unknown,

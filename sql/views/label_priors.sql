@@ -1,4 +1,5 @@
 -- One row per experiment with the original labels, corpus that `tagleak effect` linked to it, and label: how often the corpus has the label, and how well the model uses it.
+-- corpus: the corpus; or several, with " + " between their names, whose counts are added
 -- label: a POS label, or a span type, whose B- and I- counts are added
 -- whole_word: occurrences in the corpus with no letter or digit on either side; NULL for a one-letter label, or one that was not searched for
 -- complete: whether every shard was searched for the label to its end
@@ -12,11 +13,12 @@ WITH counted AS (
     SELECT DISTINCT ON (corpus, label) corpus, label, whole_word, tab_delimited, complete FROM label_frequency
 ), frequencies AS (
     SELECT
-        l.experiment, f.corpus, CASE l.task WHEN 'pos' THEN f.label ELSE f.label[3:] END AS label,
-        sum(whole_word)::BIGINT AS whole_word, sum(tab_delimited)::BIGINT AS tab_delimited, bool_and(complete) AS complete
-    FROM (SELECT DISTINCT experiment, task, corpus FROM leak_effect) AS l
-    JOIN counted AS f ON f.corpus = l.corpus AND (l.task = 'pos' OR f.label[:2] IN ('B-', 'I-'))
-    GROUP BY ALL
+        l.experiment, l.corpus, CASE l.task WHEN 'pos' THEN f.label ELSE f.label[3:] END AS label,
+        sum(whole_word)::BIGINT AS whole_word, sum(tab_delimited)::BIGINT AS tab_delimited,
+        bool_and(complete) AND count(DISTINCT f.corpus) = max(len(corpora)) AS complete
+    FROM (SELECT DISTINCT experiment, task, corpus, corpora FROM leak_effect) AS l
+    JOIN counted AS f ON list_contains(corpora, f.corpus) AND (l.task = 'pos' OR f.label[:2] IN ('B-', 'I-'))
+    GROUP BY 1, 2, 3
 ), losses AS (
     SELECT
         original AS experiment, label,

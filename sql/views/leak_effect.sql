@@ -1,4 +1,4 @@
--- One row per experiment, corpus and level: what exposure did to the score. Rows go when their inputs change.
+-- One row per experiment, level and set of corpora: what exposure did to the score. Rows go when their inputs change.
 -- level: a level of `exposure`; or `exposed` for labelled, annotated and text together; or `unexposed` for all the rest, whose score is the clean score
 -- sentences: the experiment's sentences or items at this level
 -- documents: the dataset's documents that they come from, or blocks of 20 sentences where it marks none. An item is a document, and so are items that share a passage
@@ -10,8 +10,12 @@
 -- covariate: what measured difficulty, beside length and subject: word-majority, a reference model, or none
 -- note: why a gap or its interval is missing, or why it needs care
 -- metric: for a question benchmark, the harness's metric that was scored; else NULL
+-- corpus: the corpus; or several that were taken together, with " + " between their names
+-- corpora: the same names, as a list
+-- step: for a checkpoint, the last training step whose copies count; else NULL
+-- step_corpus: the corpus that the step is of
 SELECT
     experiment, model, dataset, task, split, label_set, k, corpus, level, sentences, documents,
-    score, gap, gap_low, gap_high, detectable, covariate, note, metric
+    score, gap, gap_low, gap_high, detectable, covariate, note, metric, corpora, step, step_corpus
 FROM private.current_effects
-WHERE subject = ''
+WHERE subject = '' AND copies = ''

@@ -11,8 +11,12 @@
 -- covariate: what measured difficulty, beside length: a reference model, or none
 -- note: why a gap or its interval is missing, or why it needs care
 -- metric: the harness's metric that was scored
+-- corpus: the corpus; or several that were taken together, with " + " between their names
+-- corpora: the same names, as a list
+-- step: for a checkpoint, the last training step whose copies count; else NULL
+-- step_corpus: the corpus that the step is of
 SELECT
     experiment, model, dataset, task, split, label_set, k, corpus, level, sentences, documents,
-    score, gap, gap_low, gap_high, detectable, covariate, note, metric, subject
+    score, gap, gap_low, gap_high, detectable, covariate, note, metric, subject, corpora, step, step_corpus
 FROM private.current_effects
 WHERE subject <> ''

@@ -10,7 +10,7 @@ from tagleak.harness import import_results, measure_effect
 from tagleak.scanner import ScanSettings, scan
 from tests.corpora import conllu, write
 from tests.harness.importing.made_up_logs import write_lines, write_lm_eval
-from tests.reports.made_up_study import HOSTILE, QUESTIONS, noisy, store_experiment
+from tests.reports.made_up_study import HOSTILE, QUESTIONS, noisy, put_in_training_order, store_experiment
 
 FOREIGN = (
     "这 条 河 每年 春天 都会 漫过 村子 东边 的 那座 旧 石桥 ， 孩子们 只好 绕 远路 去 山 那边 的 学校 上课",
@@ -46,11 +46,7 @@ def audit(tmp_path_factory, treebank, sample):
     other = record(prose(odd[2:3]), HOSTILE, url=f"javascript:{HOSTILE}") + record(conllu(sample[60:63]), HOSTILE)
     for corpus, name, content in (("pile_50%", "a", "".join(pile)), (HOSTILE, "<i>\x1b", other + "not JSON\n")):
         scan(store, ScanSettings(write(folder / f"{name}.jsonl", content), corpus=corpus, workers=1))
-    with store.writing() as connection:
-        connection.execute("""
-            UPDATE private.documents SET steps = [{start: 0, step: 100 * line}]
-            WHERE shard_id IN (SELECT shard_id FROM private.shards WHERE corpus = 'pile_50%')
-        """)
+    put_in_training_order(store, "pile_50%")
     store_experiment(store, noisy(0.6, range(36), 0.9), model=f"model{HOSTILE}", runs=2)
     store_experiment(store, noisy(0.7), model="plain", runs=1, limit=20)
     import_results(store, write_lm_eval(folder / "run", "quiz", quiz, {"none": {"acc": [1, 1, 0]}}), "quiz")

@@ -65,3 +65,18 @@ def write_leak(store, path, positions, labelled=()):
     texts = ["Nothing but a NOUN here.", *filter(None, documents.values())]
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     return path
+
+
+def put_in_training_order(store, corpus):
+    """As if the corpus were token files, with each document met at step 100 times its line."""
+    with store.writing() as connection:
+        connection.execute(
+            """UPDATE private.shards SET settings = '{"tokens_per_step": 9}' WHERE corpus = ?""", [corpus]
+        )
+        connection.execute(
+            """
+            UPDATE private.documents SET steps = [{start: 0, step: 100 * line}]
+            WHERE shard_id IN (SELECT shard_id FROM private.shards WHERE corpus = ?)
+            """,
+            [corpus],
+        )

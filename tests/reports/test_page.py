@@ -122,7 +122,7 @@ def test_filters_and_search_work_by_keyboard(visit, address):
     assert page.locator(SHOWN).count() == 1
 
     # Positions 6 to 8 stand in Code with their labels, and in Web as text: each subset shows its own copy.
-    page.get_by_label("Search").fill("treebank test, position 7")
+    page.get_by_label("Search").fill('treebank "position 7"')
     for subset, level, place in (("Code", "labelled", "code.example"), ("Web", "text", "news.example")):
         page.get_by_label("Subset").select_option(f"subset:{subset}")
         assert page.locator(SHOWN).get_attribute("class") == f"level-{level}"
@@ -139,7 +139,7 @@ def test_hostile_text_is_shown_as_text(visit, address):
     page.get_by_role("combobox", name="Corpus").select_option(printable(HOSTILE))
     page.get_by_label("Search").fill("onerror=alert(1)>'\"|[x]")
     assert page.locator(SHOWN).count() > 1
-    assert printable(HOSTILE) in page.inner_text("#suite thead")
+    assert printable(HOSTILE) in page.inner_text("#suite caption")
     assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)").count(False) == 0
 
 

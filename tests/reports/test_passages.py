@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagleak.reports.entries import plain
-from tagleak.reports.sections.evidence.passages import corpus_passage, item_passage
+from tagleak.reports.sections.evidence.passages import corpus_passage, item_parts
 
 MARKS = st.fixed_dictionaries(
     {"kind": st.sampled_from(["word", "answer"]), "start": st.integers(0, 60), "end": st.integers(0, 60)}
@@ -31,8 +31,10 @@ def test_an_item_shows_its_choices_with_the_key_marked():
         "question": "Which?",
         "choices": ["x", "y"],
         "key": 1,
+        "other_keys": [],
+        "more_texts": [],
         "short_answers": [],
         "solution": None,
     }
-    passage = item_passage(item)
-    assert plain(passage) == "Which?\nA. x\nB. y" and [text for mark, text in passage if mark == "answer"] == ["B. y"]
+    passage = item_parts(item)
+    assert plain(passage) == "Which?\nA. x\nB. y" and [text for mark, text in passage if mark == "answer"] == ["y"]

@@ -82,7 +82,7 @@ def test_the_share_seen_grows_with_the_steps(audit):
 
 def test_a_scan_by_older_rules_and_an_index_each_give_their_own_advice(tmp_path):
     store = unpacked("1.0.0", tmp_path)
-    assert verdicts.OUTDATED in verdicts.section(store).blocks[0].text
+    assert coverage.OUTDATED in verdicts.section(store).blocks[0].text
     assert "matching rules older than version" in summary.section(store).blocks[2].text
     with store.writing() as connection:
         connection.execute(

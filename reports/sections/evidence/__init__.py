@@ -1,5 +1,6 @@
 """Where the leaks are, and the leaked sentences and items themselves."""
 
+import json
 import shlex
 from collections.abc import Mapping
 
@@ -7,34 +8,51 @@ from ....core.db.store import Row, Store
 from ....core.wording import LEVEL_WORDS
 from ...blocks import Block, Command, Heading, Section, Text
 from ...entries import Entries
+from ...selection import Selection
+from .. import coverage, levels
 from .choosing import entries
 from .sources import source_name, source_tables
 
 _MOST_SOURCES = 40  # of each kind
+_QUERY = "tagleak sql evidence"
 
 
-def section(store: Store, most: int) -> Section | None:
+def section(store: Selection, most: int) -> Section | None:
     """`most` is the number of entries that the report's format has room for."""
-    suite = store.run("reads/report_suite")
-    splits = [_keys(row, "corpus", "dataset", "split") for row in suite if row["found"] or row["unknown"]]
+    cells = levels.cells(store)
+    splits = [_keys(row, "corpus", "dataset", "split") for row in cells if row["found"] or row["unknown"]]
     if not splits:
         return None
-    sources = store.run("reads/report_sources", {"splits": splits, "most": _MOST_SOURCES})
-    names = {row["source"]: source_name(row) for row in sources}
-    held = entries(store, splits, list(names), most)
-    command = shlex.join(["tagleak", "sql", "evidence", "--db", store.path.name])
-    blocks: list[Block] = [*source_tables(sources), Heading("Each leak beside its copy")]
-    found, shown = sum(row["found"] for row in suite), sum(bool(entry.copies) for entry in held)
+    ranked = store.run("reads/report_sources", {"splits": splits, "most": _MOST_SOURCES})
+    sources = {row["source"]: source_name(row) for row in ranked}
+    held = entries(store, splits, list(sources), most)
+    names = {key: sorted({row[key] for row in cells}) for key in ("dataset", "split", "corpus")}
+    parameters = {key: _one_or_list(names[key]) for key in names if key in store.chosen}
+    parameters |= {"together": "yes"} if len(names["corpus"]) > 1 else {}
+
+    blocks: list[Block] = [*source_tables(ranked), Heading("Each leak beside its copy")]
+    command = store.on_database(_QUERY)
+    found, shown = sum(row["found"] for row in levels.totals(store)), sum(bool(entry.copies) for entry in held)
     if shown < found:
+        flags = shlex.join(word for key, value in parameters.items() for word in ("-p", f"{key}={value}"))
         text = f"This report holds {shown:,} of the {found:,} that were found. To list them all:"
-        blocks += [Text(text, "note"), Command(command)]
-    blocks.append(Entries(held, _counts(store, splits, list(names)), names, command))
+        blocks += [Text(text, "note"), Command(f"{_QUERY} {flags}".strip())]
+    blocks.append(Entries(held, _counts(store, splits, list(sources)), names, sources, command, parameters))
     return Section("evidence", "Evidence", blocks)
 
 
+def _one_or_list(names: list[str]) -> str:
+    """A parameter of the query `evidence`. JSON can also spell a control character."""
+    return names[0] if len(names) == 1 and names[0].isprintable() else json.dumps(names, separators=(",", ":"))
+
+
 def _counts(store: Store, splits: list[Row], sources: list[str]) -> list[tuple[Mapping[str, str], int]]:
-    whole = [row | {"task": None} for row in store.run("reads/report_suite")] + store.run("reads/verdicts")
-    rows = [row | {"level": level, "count": row[level]} for row in whole for level in LEVEL_WORDS if level != "clean"]
+    """A count that names no corpus, or no task, is of all of them together."""
+    corpora, rows = list(coverage.corpora(store)), []
+    for corpus, names in [(None, corpora), *((name, [name]) for name in corpora)]:
+        wholes = [row | {"task": None} for row in levels.together(store, names)]
+        for row in wholes + levels.together(store, names, by_task=True):
+            rows += [row | {"corpus": corpus, "level": one, "count": row[one]} for one in LEVEL_WORDS if one != "clean"]
     rows += store.run("reads/report_source_counts", {"splits": splits, "sources": sources})
     keys = ("corpus", "dataset", "split", "task", "level", "source")
     return [(_keys(row, *keys), int(row["count"])) for row in rows if row["count"]]

@@ -3,13 +3,13 @@
 from html import escape
 
 from ....core.db.store import Row, Store
-from ....core.wording import LEVEL_WORDS, counted, printable
-from ...entries import Copy, Entry
-from .passages import corpus_passage, item_passage, shortened
+from ....core.wording import LEVEL_WORDS, counted, listed, printable
+from ...entries import Copy, Entry, plain
+from .passages import corpus_passage, item_parts, shortened, unshown
 
 MOST_BYTES = 6_500_000
 UNKNOWN_SHOWN = 10  # of each split and corpus, for each of the two levels that have no copy to show
-_MOST_WORDS, _MOST_LETTERS = 120, 200
+_MOST_WORDS, _MOST_LETTERS, _MOST_PLACES = 120, 200, 100
 
 
 def entries(store: Store, splits: list[Row], sources: list[str], most: int) -> list[Entry]:
@@ -22,7 +22,7 @@ def entries(store: Store, splits: list[Row], sources: list[str], most: int) -> l
             break
         held.append(entry)
     levels = list(LEVEL_WORDS)
-    return sorted(held, key=lambda e: (levels.index(e.level), e.split != "test", e.dataset, e.split, e.position))
+    return sorted(held, key=lambda e: (levels.index(e.level), e.split == "train", e.dataset, e.split, e.position))
 
 
 def _entry(row: Row) -> Entry:
@@ -34,13 +34,18 @@ def _entry(row: Row) -> Entry:
         row["documents"] > 1 and f"in {counted(row['documents'], 'document')}",
         row["in_other_split"] and "also in another split",
     )
+    parts = item_parts(item) if item else []
+    shown = shortened(parts)
     return Entry(
-        **{key: row[key] for key in ("corpus", "dataset", "split", "position", "level")},
+        **{key: row[key] for key in ("dataset", "split", "position", "level")},
         note=_joined(notes),
         words=[] if item else _cut(words),
         gold={} if item else {task: _cut(labels) for task, labels in row["gold"] or []},
-        item=item_passage(item) if item else [],
+        item=shown,
+        unshown=unshown(plain(parts), plain(shown)) if item else " ".join(words[_MOST_WORDS:]),
         copies=list(map(_copy, row["copies"] or [])),
+        places={corpus: listed(_cut(names, len(names)), _MOST_PLACES) for corpus, names in row["places"] or []},
+        unknown={one["corpus"]: one["level"] for one in sorted(row["unknown"] or [], key=lambda one: one["corpus"])},
     )
 
 
@@ -58,14 +63,16 @@ def _copy(row: Row) -> Copy:
     if row["context"] is not None:
         passage = corpus_passage(row["context"], row["context_start"], marks)
     else:
-        passage = shortened([("word", row["excerpt"])]) if not found or row["similarity"] < 1 else []
+        passage = shortened([("word", row["excerpt"])])
     levels, sources = dict(sorted(row["levels"], reverse=True)), sorted(row["sources"] or [])
-    return Copy(row["level"], levels, row["task"], sources, _joined(place), passage, found)
+    return Copy(
+        row["corpus"], row["level"], levels, row["task"], sources, _joined(place), row["reason"], passage, found
+    )
 
 
 def _joined(parts: tuple[object, ...]) -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _cut(words: list[str]) -> list[str]:
-    return [word[:_MOST_LETTERS] for word in words[:_MOST_WORDS]]
+def _cut(words: list[str], most: int = _MOST_WORDS) -> list[str]:
+    return [word[:_MOST_LETTERS] for word in words[:most]]

@@ -8,7 +8,7 @@ from ....core.db.store import Row
 from ...entries import Mark, Passage
 
 _GAP: tuple[Mark, str] = ("gap", " … ")
-_MOST_PLAIN, _MOST_MARKED = 240, 700
+_MOST_PLAIN, _MOST_MARKED, _MOST_UNSHOWN = 240, 700, 10_000
 
 
 def corpus_passage(context: str, start: int, marks: list[Row]) -> Passage:
@@ -27,16 +27,26 @@ def corpus_passage(context: str, start: int, marks: list[Row]) -> Passage:
     return shortened(parts)
 
 
-def item_passage(item: Row) -> Passage:
-    """An item as its benchmark gives it, with the answer marked."""
+def item_parts(item: Row) -> Passage:
+    """An item as its benchmark gives it. A right choice's letter is not marked, as a copy may shuffle them."""
     parts: list[tuple[Mark, str]] = [("", item["context"] + "\n\n")] if item["context"] else []
-    parts.append(("word", item["question"]))
-    for index, choice in enumerate(item["choices"][: len(ascii_uppercase)]):
-        parts += [("", "\n"), ("answer" if index == item["key"] else "", f"{ascii_uppercase[index]}. {choice}")]
-    answer = "; ".join(item["short_answers"]) or item["solution"]
-    if answer and item["key"] is None:
-        parts += [("", "\nAnswer: "), ("answer", answer)]
-    return shortened(parts)
+    parts.append(("word", "\n\n".join([item["question"], *item["more_texts"]])))
+    keys = [item["key"], *item["other_keys"]]
+    for index, choice in enumerate(item["choices"]):
+        name = ascii_uppercase[index] if len(item["choices"]) <= len(ascii_uppercase) else index + 1
+        parts += [("", f"\n{name}. "), ("answer" if index in keys else "", choice)]
+    if item["key"] is None and item["short_answers"]:
+        parts += [("", f"\nSolution: {item['solution']}")] if item["solution"] else []
+        parts += [("", "\nAnswer: "), ("answer", "; ".join(item["short_answers"]))]
+    elif item["key"] is None and item["solution"]:
+        parts += [("", "\nAnswer: "), ("answer", item["solution"])]
+    return parts
+
+
+def unshown(whole: str, shown: str) -> str:
+    """The words of a text that its shortened form lacks, each once."""
+    seen = set(shown.split())
+    return " ".join(word for word in dict.fromkeys(whole.split()) if word not in seen)[:_MOST_UNSHOWN]
 
 
 def shortened(parts: Passage, most_parts: int = 160) -> Passage:

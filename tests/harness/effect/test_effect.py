@@ -71,7 +71,7 @@ def test_unchecked_sentences_stay_in_the_clean_score_with_a_warning(store, cli, 
     store_experiment(store, noisy(0.8))
     said = cli("effect", "--model", "made-up", "--corpus", "web").stderr
     assert "unchecked, and count in the clean score" in said
-    assert "on the 66 that are not exposed. Too short to tell: 5. Not checked: 61." in said
+    assert "on the 66 that are not exposed in web. Too short to tell: 5. Not checked: 61." in said
     rows = levels(cli)
     assert [rows[level]["sentences"] for level in ("unexposed", "too_short", "unchecked")] == [66, 5, 61]
     (row,) = store.run("queries/clean-scores")
@@ -87,7 +87,7 @@ def test_rows_go_when_their_inputs_change(store, cli, scan):
     scan(range(3, 9), name="second")
     assert store.query("FROM leak_effect") == []
     assert levels(cli)["exposed"]["sentences"] == 9
-    assert len(store.query("FROM private.leak_effects")) == len(first)
+    assert len(store.query("FROM private.leak_effects WHERE copies = ''")) == len(first)
     cli("data", "remove", DATASET)
     assert store.query("FROM leak_effect") == []
 

@@ -1,0 +1,95 @@
+"""One screen of Markdown to paste into a model card: each score beside its clean score, and how they were found."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from ..core.db.store import Row
+from ..core.wording import listed, share
+from .document import Report
+from .markdown import escaped, grid
+from .sections.experiment_tables import grouped
+from .sections.levels import clean_score_caveat
+from .sections.naming import adjusted_for, interval, place_name, prompt_settings
+
+_COLUMNS = ("Benchmark", "Metric", "Size", "Score", "Exposed", "With answers", "Clean score", "Gap (95% interval)")
+
+
+def model_card(report: Report) -> str | None:
+    """A section for each model. There is no card until `effect` has linked a model to its corpora."""
+    scores = [row for row in report.suite.scores if row["widest"]] if report.suite else []
+    links = grouped((row for row in scores if row["effect"]), "model", "corpus")
+    parts = [f"**{report.demo_notice}**"] if report.demo_notice else []
+    for rows in links:
+        model = rows[0]["model"]
+        parts += [f"## Benchmark contamination of {escaped(model)}", _table(rows)]
+        missing = sorted({row["dataset"] for row in scores if row["model"] == model and not row["effect"]})
+        parts += [escaped(_method(rows, report)), escaped(_limits(rows, missing, report))]
+    return "\n\n".join(parts) + "\n" if links else None
+
+
+def _table(scores: Sequence[Row]) -> str:
+    """The worst leaks come first."""
+    worst_first = sorted(scores, key=lambda row: (-_with_answers(row["effect"]), -row["exposed_share"]))
+    return grid(_COLUMNS, list(map(_cells, worst_first)), [column not in _COLUMNS[:2] for column in _COLUMNS])
+
+
+def _cells(row: Row) -> list[str]:
+    effect = row["effect"]
+    return [
+        row["dataset"] if row["split"] == "test" else f"{row['dataset']} ({row['split']})",
+        ", ".join([row["measure"], *prompt_settings(row["headline"])]),
+        f"{effect['sentences']:,}",
+        f"{row['score']:.1f}",
+        share(effect["exposed_share"]),
+        share(_with_answers(effect)),
+        _clean_score(effect),
+        _gap(effect),
+    ]
+
+
+def _with_answers(effect: Row) -> float:
+    return float(100 * effect["labelled"] / effect["sentences"])
+
+
+def _clean_score(effect: Row) -> str:
+    if effect["clean_score"] is None:
+        return "none: all exposed"
+    caveat = clean_score_caveat(effect)
+    return f"{effect['clean_score']:.1f}" + (f" ({caveat})" if caveat else "")
+
+
+def _gap(effect: Row) -> str:
+    if effect["gap_low"] is not None:
+        return f"{effect['gap']:+.1f} ({interval(effect['gap_low'], effect['gap_high'])})"
+    return "–" if effect["exposed"] in (0, effect["sentences"]) else "cannot tell"
+
+
+def _method(rows: Sequence[Row], report: Report) -> str:
+    effects = [row["effect"] for row in rows]
+    text = (
+        f"We searched for every item in {place_name(effects[0], report.corpora)}, with tagleak {version('tagleak')}. "
+        "An item is exposed if any of that text holds an exact or near copy of it, with or without its answer. "
+        "The clean score is the score on the rest."
+    )
+    if means := [row["dataset"] for row in rows if row["headline"]["mean_of_subtasks"]]:
+        text += f" As in the harness, both scores of {', '.join(means)} are plain means of subtasks."
+    if gaps := [effect for effect in effects if effect["gap_low"] is not None]:
+        within = any(effect["within_subjects"] for effect in gaps)
+        ways = {adjusted_for(one | {"within_subjects": within}, f"the results of {one['covariate']}") for one in gaps}
+        text += " The gap is how many points better exposed items score than the rest, adjusted for "
+        text += f"{', or for '.join(sorted(ways))}."
+    if any(_gap(effect) == "cannot tell" for effect in effects):
+        text += " It cannot be told from too few items, or from results that are all alike."
+    return text
+
+
+def _limits(rows: Sequence[Row], missing: Sequence[str], report: Report) -> str:
+    corpora, effects = [report.corpora[name] for name in rows[0]["corpora"]], [row["effect"] for row in rows]
+    parts = ["We did not search for paraphrases or translations, nor in any other data."]
+    parts += [f"On {corpus['corpus']}: {corpus['caution']}" for corpus in corpora if corpus["caution"]]
+    parts.append(
+        "The gap is observational: what leaked may be easier in ways that the adjustment misses, and a leak that helps "
+        "on all items alike leaves no gap."
+    )
+    parts += [f"For {one['dataset']}, {one['note']}." for one in effects if one["interval"] and one["note"]]
+    return " ".join(parts + ([f"Not measured: {listed(missing, 12)}."] if missing else []))
