@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..core.db.store import Row
-from ..core.wording import listed, share
+from ..core.wording import share
 from .document import Report
 from .markdown import escaped, grid
 from .sections.experiment_tables import grouped
@@ -16,39 +16,49 @@ _COLUMNS = ("Benchmark", "Metric", "Size", "Score", "Exposed", "With answers", "
 
 def model_card(report: Report) -> str | None:
     """A section for each model. There is no card until `effect` has linked a model to its corpora."""
-    scores = [row for row in report.suite.scores if row["widest"]] if report.suite else []
-    links = grouped((row for row in scores if row["effect"]), "model", "corpus")
-    parts = [f"**{report.demo_notice}**"] if report.demo_notice else []
-    for rows in links:
-        model = rows[0]["model"]
-        parts += [f"## Benchmark contamination of {escaped(model)}", _table(rows)]
-        missing = sorted({row["dataset"] for row in scores if row["model"] == model and not row["effect"]})
-        parts += [escaped(_method(rows, report)), escaped(_limits(rows, missing, report))]
-    return "\n\n".join(parts) + "\n" if links else None
-
-
-def _table(scores: Sequence[Row]) -> str:
-    """The worst leaks come first."""
-    worst_first = sorted(scores, key=lambda row: (-_with_answers(row["effect"]), -row["exposed_share"]))
-    return grid(_COLUMNS, list(map(_cells, worst_first)), [column not in _COLUMNS[:2] for column in _COLUMNS])
-
-
-def _cells(row: Row) -> list[str]:
-    effect = row["effect"]
-    return [
-        row["dataset"] if row["split"] == "test" else f"{row['dataset']} ({row['split']})",
-        ", ".join([row["measure"], *prompt_settings(row["headline"])]),
-        f"{effect['sentences']:,}",
-        f"{row['score']:.1f}",
-        share(effect["exposed_share"]),
-        share(_with_answers(effect)),
-        _clean_score(effect),
-        _gap(effect),
+    if not report.suite:
+        return None
+    scores = [
+        row | {"name": row["headline"]["model"]} for row in report.suite.scores if row["widest"] and row["effect"]
     ]
+    parts = [f"**{report.demo_notice}**"] if report.demo_notice else []
+    for rows in grouped(scores, "name", "corpus"):
+        scored = {row["dataset"] for row in rows}
+        cells = (cell for cell in report.suite.cells if cell["corpora"] == rows[0]["corpora"])
+        unscored = [cell for cell in cells if cell["dataset"] not in scored and cell["split"] != "train"]
+        parts += [f"## Benchmark contamination of {escaped(rows[0]['name'])}", _table(rows, unscored)]
+        parts += [escaped(_method(rows, report)), escaped(_limits(rows, unscored, report))]
+    return "\n\n".join(parts) + "\n" if scores else None
 
 
-def _with_answers(effect: Row) -> float:
-    return float(100 * effect["labelled"] / effect["sentences"])
+def _table(scores: Sequence[Row], unscored: Sequence[Row]) -> str:
+    """The worst leaks come first."""
+    rows = [_scored(row, scores) for row in scores] + list(unscored)
+    rows.sort(key=lambda row: (-row["labelled"] / row["size"], -row["found"] / row["size"]))
+    cells = [
+        [
+            row["dataset"] if row["split"] == "test" else f"{row['dataset']} ({row['split']})",
+            row.get("metric", "–"),
+            f"{row['size']:,}",
+            row.get("score", "–"),
+            *(share(100 * row[level] / row["size"]) for level in ("found", "labelled")),
+            row.get("clean_score", "–"),
+            row.get("gap", "–"),
+        ]
+        for row in rows
+    ]
+    return grid(_COLUMNS, cells, [column not in _COLUMNS[:2] for column in _COLUMNS])
+
+
+def _scored(row: Row, scores: Sequence[Row]) -> Row:
+    effect, metric = row["effect"], [row["measure"], *prompt_settings(row["headline"])]
+    if any(other["dataset"] == row["dataset"] and other["model"] != row["model"] for other in scores):
+        metric.append(row["model"].removeprefix(row["name"]).strip())  # its revision
+    return (
+        {key: effect[key] for key in ("dataset", "split", "labelled")}
+        | {"size": effect["sentences"], "found": effect["exposed"], "metric": ", ".join(metric)}
+        | {"score": f"{row['score']:.1f}", "clean_score": _clean_score(effect), "gap": _gap(effect)}
+    )
 
 
 def _clean_score(effect: Row) -> str:
@@ -83,7 +93,7 @@ def _method(rows: Sequence[Row], report: Report) -> str:
     return text
 
 
-def _limits(rows: Sequence[Row], missing: Sequence[str], report: Report) -> str:
+def _limits(rows: Sequence[Row], unscored: Sequence[Row], report: Report) -> str:
     corpora, effects = [report.corpora[name] for name in rows[0]["corpora"]], [row["effect"] for row in rows]
     parts = ["We did not search for paraphrases or translations, nor in any other data."]
     parts += [f"On {corpus['corpus']}: {corpus['caution']}" for corpus in corpora if corpus["caution"]]
@@ -92,4 +102,6 @@ def _limits(rows: Sequence[Row], missing: Sequence[str], report: Report) -> str:
         "on all items alike leaves no gap."
     )
     parts += [f"For {one['dataset']}, {one['note']}." for one in effects if one["interval"] and one["note"]]
-    return " ".join(parts + ([f"Not measured: {listed(missing, 12)}."] if missing else []))
+    if unscored and effects[0]["step"] is not None:
+        parts.append("The shares of a benchmark with no score are of all the training steps.")
+    return " ".join(parts)

@@ -11,7 +11,7 @@ class Selection(Store):
     """A database as one report reads it: no query gives a row about a name that was not chosen, and none runs twice."""
 
     def __init__(self, store: Store, chosen: Mapping[str, Sequence[str]]) -> None:
-        """`chosen` has the names for each of dataset, split, corpus and model. No names stand for all."""
+        """`chosen` has the names for each of dataset, split, corpus, model and experiment. No names stand for all."""
         super().__init__(store.path)
         self.chosen = {column: names for column, names in chosen.items() if names}
         self._kept = {column: {None, *names} for column, names in self.chosen.items()}

@@ -41,6 +41,7 @@ def write_report(
     splits: Names = (),
     corpora: Names = (),
     models: Names = (),
+    experiments: Names = (),
 ) -> Path:
     """Write a report, and give its path.
 
@@ -54,13 +55,14 @@ def write_report(
         splits: The same for splits.
         corpora: The same for corpora.
         models: The same for models.
+        experiments: The same for experiments, by their ids.
     """
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in _MOST_ENTRIES:
         raise SettingsError(f"Cannot tell the format of {path.name}. End the name in .html, .md or .json.")
     store.require()
-    chosen = {"dataset": datasets, "split": splits, "corpus": corpora, "model": models}
+    chosen = {"dataset": datasets, "split": splits, "corpus": corpora, "model": models, "experiment": experiments}
     selection = Selection(store, {column: several(names) for column, names in chosen.items()})
     seen: Counter[tuple[type, str]] = Counter()
     with selection.snapshot():

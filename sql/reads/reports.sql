@@ -64,7 +64,8 @@ SELECT
     (
         SELECT list(DISTINCT model)
         FROM (FROM private.experiments UNION ALL BY NAME FROM private.probe_setups UNION ALL BY NAME FROM order_tests)
-    ) AS model
+    ) AS model,
+    (SELECT list(experiment) FROM private.experiments) AS experiment
 
 -- name: subset_totals
 -- All labels together, by subset. A label in two tagsets counts once.

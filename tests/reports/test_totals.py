@@ -44,9 +44,10 @@ def test_the_model_card_has_a_row_for_each_score_in_all_the_corpora(release):
         f"| quiz | acc | 50 | 70.0 | 60.0% | 30.0% | 25.0 | {gap} |",
         "| exam0 | acc | 10 | 100.0 | 100.0% | 0.0% | none: all exposed | – |",
         "| exam1 | acc | 10 | 50.0 | 0.0% | 0.0% | 50.0 | – |",
+        *(f"| exam{n} | – | 10 | – | 0.0% | 0.0% | – | – |" for n in range(2, 6)),
     ]
     assert "in the corpora sft (1 of 1 shard read in full" in card and "paraphrases" in card
-    assert card.count("## ") == 1 and len(card.split()) < 250
+    assert card.count("## ") == 1 and len(card.split()) < 300
 
 
 def test_the_markdown_report_is_short_and_starts_with_the_total(release):
@@ -54,7 +55,7 @@ def test_the_markdown_report_is_short_and_starts_with_the_total(release):
     first = text.partition("\n## ")[0]
     assert "The worst is quiz test: 15 of 50 items (30.0%) with their answers, in sft." in first
     assert "| quiz test | 50 | 30 | 30.0% | 30.0% | 40.0% | web 20, sft 15 |" in first
-    assert "in the corpora sft, web together" in first and len(text.split()) < 2500
+    assert "in the corpora sft and web together" in first and len(text.split()) < 2500
 
 
 def test_programs_get_the_total_and_a_narrowed_report_leaves_it_out(release, tmp_path):
@@ -72,7 +73,9 @@ def test_programs_get_the_total_and_a_narrowed_report_leaves_it_out(release, tmp
 def test_a_checkpoint_s_step_and_what_is_not_checked_are_on_its_card(release, tmp_path):
     (store := Store(tmp_path / "a.duckdb")).path.write_bytes(release[0].path.read_bytes())
     scan(store, ScanSettings(write_shard(tmp_path / "a.jsonl", ["No."]), corpus="code", labels_only=True))
-    measure_effect(store, "theirs", ["web", "code"], step=1000)
-    write_report(store, tmp_path / "r.json", export=tmp_path, corpora=["web", "code"], datasets="quiz")
+    effects = measure_effect(store, "theirs", ["web", "code"], step=1000)
+    (quiz,) = {effect.experiment for effect in effects if effect.dataset == "quiz"}
+    write_report(store, tmp_path / "r.json", export=tmp_path, corpora=["web", "code"], experiments=quiz)
     card = (tmp_path / "model-card.md").read_text()
     assert "| 20.0% | 0.0% | 62.5 (includes 40 not checked) |" in card and "web up to step 1,000 (" in card
+    assert card.count("| acc |") == 1
