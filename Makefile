@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := core matching models scanner harness probes sql reports demo cli
+PACKAGES := core matching models scanner harness probes sql reports audit demo cli
 # Without it, every command that a test starts would compile all that it imports again.
 BYTECODE := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(CURDIR)/build/bytecode
 

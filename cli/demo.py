@@ -17,7 +17,8 @@ from .output import print_rows, say
 def command(folder: Path, with_model: bool, db: str | None) -> None:
     """Audit two small benchmarks, to show how it works.
 
-    It writes a treebank, a quiz, a corpus with planted leaks and a report into DIR, which is tagleak-demo by default.
+    It writes a treebank, a quiz, a corpus with planted leaks, a model card and a report into DIR, which is
+    tagleak-demo by default.
 
     \b
     Example:
@@ -28,4 +29,5 @@ def command(folder: Path, with_model: bool, db: str | None) -> None:
     store = Store(db or folder / "tagleak.duckdb")
     report = run_demo(folder, store, with_model)
     print_rows(store.query("SELECT * EXCLUDE (corpus, unread_records, outdated) FROM leakage WHERE split = 'test'"))
-    say(f"\nOpen {report} in a browser. To explore: cd {folder} && tagleak sql")
+    say(f"\nOpen {report} in a browser. The model card is {folder / 'audit' / 'model-card.md'}.")
+    say(f"To explore: cd {folder} && tagleak sql")

@@ -14,7 +14,8 @@ from ..core.errors import SettingsError, TagleakError
 from ..core.wording import printable
 
 COMMANDS = (
-    "demo data scan lookup corpus merge sql show review clean report eval tag score export effect order-test probe"
+    "demo audit data scan lookup corpus merge sql show review clean report "
+    "eval tag score export effect order-test probe"
 ).split()
 
 

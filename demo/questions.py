@@ -31,7 +31,7 @@ def result_files(items: Sequence[Item]) -> dict[str, bytes]:
     samples = [
         {
             "doc_id": position,
-            "doc": {"question": item.question, "choices": item.choices, "answer": item.key},
+            "doc": {"question": item.question, "choices": item.choices, "answer": item.key, "subject": item.subject},
             "filter": "none",
             "metrics": ["acc"],
             "acc": float(position % 4 == WITH_ANSWERS or draw.random() < 0.5),

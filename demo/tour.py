@@ -1,4 +1,4 @@
-"""The demo's steps, from a scan to a clean score. Each logs the command that does the same."""
+"""The demo's steps: an audit of a quiz, and then a tagger on a treebank. Each logs the command that does the same."""
 
 import logging
 from importlib.util import find_spec
@@ -6,20 +6,20 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..audit import AuditSettings, audit
 from ..core import Store, TagleakError, add_datasets, load_sentences
 from ..core.db.history import record_run
 from ..core.outputs import OutputFolder
-from ..harness import EvalSettings, Protocol, evaluate, import_results, measure_effect
+from ..harness import EvalSettings, Protocol, evaluate, measure_effect
 from ..models import ModelSpec
 from ..reports import write_report
-from ..scanner import ScanSettings, scan
 from .corpus import corpus_files
-from .questions import MADE_UP_MODEL, leaked_questions, result_files
+from .questions import leaked_questions, result_files
 
 log = logging.getLogger(__name__)
 
 MODEL = "EleutherAI/pythia-70m"
-_WRITTEN = ("sample", "quiz", "made-up-results", "corpus", "report.html", "tagleak.duckdb")
+_WRITTEN = ("sample", "quiz", "made-up-results", "corpus", "audit", "report.html", "tagleak.duckdb")
 
 
 def run_demo(folder: str | Path = "tagleak-demo", store: Store | None = None, with_model: bool = True) -> Path:
@@ -43,15 +43,12 @@ def run_demo(folder: str | Path = "tagleak-demo", store: Store | None = None, wi
     add_datasets(store, [folder / "sample", folder / "quiz"])
     train, test = (load_sentences(store, "sample", split) for split in ("train", "test"))
     items = [sentence.item for sentence in load_sentences(store, "quiz", "test") if sentence.item]
-    output.write(corpus_files(train, test, leaked_questions(items)))
-    log.info("$ tagleak scan corpus")
-    if problems := scan(store, ScanSettings([folder / "corpus"])).problems:
-        raise TagleakError(f"{problems[0]['shard']}: {problems[0]['error']}")
+    output.write(corpus_files(train, test, leaked_questions(items)) | result_files(items))
+    log.info("$ tagleak audit made-up-results --corpus default=corpus -o audit    # the demo made these results up")
+    settings = AuditSettings(folder / "made-up-results", {"default": folder / "corpus"}, folder / "audit")
+    if problems := audit(store, settings).problems:
+        raise TagleakError(problems[0])
 
-    output.write(result_files(items))
-    log.info("$ tagleak score made-up-results --dataset quiz    # no model ran: the demo made these results up")
-    import_results(store, folder / "made-up-results", "quiz")
-    _measure(store, MADE_UP_MODEL)
     if not (with_model and _evaluated_model(store)):
         _evaluate(store, "word-majority")
     return _report(store, output)
@@ -86,9 +83,5 @@ def _evaluated_model(store: Store) -> bool:
 def _evaluate(store: Store, model: str) -> None:
     log.info("$ tagleak eval --model %s --dataset sample --task pos -k 5 --runs 2", model)
     evaluate(store, EvalSettings(ModelSpec(model), "sample", "pos", protocol=Protocol(k=5, runs=2)))
-    _measure(store, model)
-
-
-def _measure(store: Store, model: str) -> None:
     log.info("$ tagleak effect --model %s --corpus default", model)
     measure_effect(store, model, "default")

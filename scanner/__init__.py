@@ -3,6 +3,7 @@
 from .clean.corpus import clean_corpus
 from .clean.dataset import clean_dataset
 from .corpora import CorpusDocument, corpus_document, list_corpora, prune_corpus, remove_corpus
+from .gate import Gate, check_gate
 from .lookup import LookupResult, LookupSettings, TextCount, lookup, lookup_text
 from .run.merging import merge
 from .run.scanning import ScanResult, scan
@@ -11,12 +12,14 @@ from .showing import SentenceEvidence, sentence_evidence
 
 __all__ = [
     "CorpusDocument",
+    "Gate",
     "LookupResult",
     "LookupSettings",
     "ScanResult",
     "ScanSettings",
     "SentenceEvidence",
     "TextCount",
+    "check_gate",
     "clean_corpus",
     "clean_dataset",
     "corpus_document",

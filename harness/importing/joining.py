@@ -33,7 +33,7 @@ def _content(item: Item) -> Item:
 class _Fit(NamedTuple):
     """How well a result fits an item whose question it holds. The greater fit wins."""
 
-    shown: float  # the share of the item's passage, or of its choices, that the result holds too
+    shown: float  # the share of the item's passage, other texts or choices that the result holds too
     end: int  # the question that is asked comes after the examples
     length: int
     same_subject: bool
@@ -102,7 +102,8 @@ class ItemIndex:
     def _share(self, positions: list[int], claimed: list[tuple[_Fit, Result]]) -> dict[int, Result]:
         """Give equally good items to the results that fit them best. Numbers only tell copies of one item apart."""
         claimed.sort(key=lambda claim: (-claim[0].shown, -claim[0].answers, len(claim[1].name), claim[1].name))
-        contents = {(one.context, *sorted(one.choices)) for one in (self.items[position] for position in positions)}
+        items = (self.items[position] for position in positions)
+        contents = {(one.context, one.more_texts, *sorted(one.choices)) for one in items}
         results = [result for _, result in claimed]
         if len(contents) != 1:
             return {}
@@ -136,7 +137,7 @@ class ItemIndex:
             for end, length, position in self._asked(lines, in_prompt=lines is prompt):
                 item, subject = self.items[position], " " + spaced(self.items[position].subject or "")
                 fits[position] = _Fit(
-                    min(share([item.context]), share(item.choices)),
+                    min(share([item.context]), share(item.more_texts), share(item.choices)),
                     end if lines is prompt else 0,
                     length,
                     subject in " " + spaced(task) or subject in texts,

@@ -60,6 +60,7 @@ def store_run(
         "metric": main,
         "harness_task": f"{first.harness} {run.name}".strip(),
         "labels": [],
+        "checkpoint": first.checkpoint,
     }
     if averaged:
         columns["averaged_metrics"] = averaged

@@ -10,7 +10,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LAYERS = ["sql", "core", "matching models", "scanner harness probes reports", "demo", "cli"]
+LAYERS = ["sql", "core", "matching models", "scanner harness probes reports", "audit", "demo", "cli"]
 RANKS = {package: rank for rank, layer in enumerate(LAYERS) for package in layer.split()}
 
 

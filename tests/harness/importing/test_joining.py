@@ -21,6 +21,8 @@ ITEMS = [
     Item(LONG),
     Item('def twice(x):\n    """Double x."""\n'),
     Item("Write a function that counts the owls in a list."),
+    Item("Ada sold her boat.", more_texts=("Ada had a boat.",)),
+    Item("Ada sold her boat.", more_texts=("Ada is rich.",)),
 ]
 
 
@@ -46,6 +48,7 @@ def join(results, items=ITEMS, task="quiz"):
         ("", [f"{LONG} Then he plants 2 more."], None),
         ('Complete this:\ndef twice(x):\n\t"""Double x."""', [], 8),
         ("Your task: Write a function that counts the owls in a list. It must pass these tests:", [], 9),
+        ("", ["Ada sold her boat.", "Ada is rich."], 11),
     ],
 )
 def test_a_result_joins_the_item_that_it_asks(prompt, fields, position):

@@ -55,9 +55,11 @@ def write_group(folder, name, art, law):
 
 def test_each_metric_of_an_lm_eval_group_is_weighed_as_its_summary_has_it(store, tmp_path):
     write_group(tmp_path, "quiz", 1, 0)
+    add_to_summary(tmp_path, {"config": {"model_args": "pretrained=theirs,revision=step1000"}})
     assert scores(store, tmp_path) == [({"acc": 50, "acc_norm": 20}, "acc")]
     plain, weighted = (import_results(store, tmp_path, "quiz", metric=name)[0] for name in ("acc", "acc_norm"))
     assert (plain.details["mean_of_subtasks"], weighted.details["mean_of_subtasks"]) == (True, False)
+    assert plain.details["checkpoint"] == "step1000"
     query = "SELECT DISTINCT subtask FROM predictions WHERE experiment = ? ORDER BY ALL"
     assert [row["subtask"] for row in store.query(query, [plain.experiment])] == ["quiz_art", "quiz_law"]
 
