@@ -88,7 +88,7 @@ def seconds(function, *arguments) -> float:
 def labels_only(path: Path, tokenizer: str) -> None:
     """All that a worker of `scan --labels-only` does with a shard."""
     reading = ReadSettings(tokenizer=tokenizer)
-    [shard] = with_neighbours(find_shards([path]), reading)
+    [shard] = with_neighbours(find_shards([path]).shards, reading)
     job = Job(shard, 0, 0, Searches(tuple(LABELS), (), False), 200, 0)
     scan_shards(Plan(reading, tuple(LABELS), None, None, 1 << 30), [job], lambda _: None, lambda: 0)
 

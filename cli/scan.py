@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import partial
+from os.path import basename
 from typing import Any
 
 import click
@@ -37,10 +38,11 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
 )
 @click.option("--exclude", metavar="GLOB", multiple=True, help="Pass over the files that match.")
 @click.option("--layout", type=click.Choice(LAYOUTS), help="How the shards hold documents.  [default: recognised]")
-@click.option("--text-field", multiple=True, help="A field with text. Repeat it for several.  [default: recognised]")
+@click.option("--text-field", "text_fields", multiple=True, help="Search only this field. Repeatable.  [default: all]")
 @click.option("--subset-field", help="The field with the subset, such as meta.pile_set_name.  [default: recognised]")
 @click.option("--id-field", help="A field with each document's own id, to keep.")
-@click.option("--tokenizer", metavar="NAME", help="The tokenizer of token files: a model on the hub, or a folder.")
+@click.option("--encoding", metavar="NAME", help="The encoding of JSON, CSV and plain files.  [default: utf-8]")
+@click.option("--tokenizer", metavar="NAME", help="The tokenizer of token ids: a model on the hub, or a folder.")
 @click.option("--token-bytes", type=int, metavar="2|4", help="The bytes of a token.  [default: recognised]")
 @click.option("--eos-id", type=int, metavar="N", help="The token that ends a document.  [default: the model's]")
 @click.option("--tokens-per-step", type=int, metavar="N", help="For token files in training order: a step's tokens.")
@@ -73,14 +75,24 @@ def _print_summary(result: ScanResult, output_format: str) -> None:
     documents, size, bad = (sum(shard[key] for shard in result.shards) for key in ("documents", "bytes", "bad_records"))
     states = ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
     say(f"Corpus {printable(result.corpus)}: {counted(len(result.shards), 'shard')} ({states}).")
-    say(f"Read: {counted(documents, 'document')}, {decimal(size)}. Not read: {counted(bad, 'bad record')}.")
+    say(f"Read: {counted(documents, 'document')}, {decimal(size)}.")
+    if bad:
+        say(f"{counted(bad, 'bad record')}: broken and searched as raw text, or without text. See: tagleak sql unread")
     if fields := sorted({field for shard in result.shards for field in shard["fields"] or ()}):
         say(printable(f"Fields read: {listed(fields, 30)}."))
+    if given := sorted({field for shard in result.shards for field in shard["text_fields"] or ()}):
+        say(printable(f"--text-field narrowed the search to {listed(given, 30)}. Other fields were not searched."))
+    if result.passed_over:
+        examples = {why: path for path, why in sorted(result.passed_over.items(), reverse=True)}
+        reasons = Counter(result.passed_over.values())
+        kinds = "; ".join(
+            f"{count:,} {why}, such as {basename(examples[why])}" for why, count in sorted(reasons.items())
+        )
+        say(printable(f"Passed over {counted(len(result.passed_over), 'file')}: {kinds}."))
     if result.skipped:
         say(f"Skipped {counted(result.skipped, 'shard')} with nothing left to do.")
     for shard in result.problems[:_SHOWN_PROBLEMS]:
-        state = counted(shard["bad_records"], "bad record") if shard["status"] == "complete" else shard["status"]
-        click.echo(printable(f"Error: {shard['shard']} ({state}): {shard['error']}"), err=True)
+        click.echo(printable(f"Error: {shard['shard']} ({shard['status']}): {shard['error']}"), err=True)
     if len(result.problems) > _SHOWN_PROBLEMS:
         click.echo(f"And {len(result.problems) - _SHOWN_PROBLEMS:,} more. See: tagleak sql unread", err=True)
     if not result.leakage:

@@ -20,11 +20,13 @@ def field_value(record: Any, name: str) -> Any:
     return field_value(item, rest) if dot else item
 
 
-def strings(value: Any) -> Iterator[str]:
+def strings(value: Any, with_keys: bool = False) -> Iterator[str]:
     """All the text in a value, in order, however deep it lies."""
     pending = [value]
     while pending:
         if isinstance(value := pending.pop(), str):
             yield value
+        elif isinstance(value, dict) and with_keys:
+            pending += [one for member in value.items() for one in member][::-1]
         elif isinstance(value, list | dict):
             pending += reversed(value.values() if isinstance(value, dict) else value)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
@@ -11,6 +12,7 @@ from .compression import plain_name
 SEPARATORS = ",\t;|"
 _BY_ENDING = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 _SAMPLE_ROWS = 50
+_DOUBLED_QUOTE = re.compile(r'[^\t"]""')  # as only a quoted cell has it
 
 
 class TableError(ValueError):
@@ -50,13 +52,16 @@ def _even_share(head: str, separator: str) -> float:
     return max((rows / widths.total() for width, rows in widths.items() if width > 1), default=0.0)
 
 
-def table_rows(lines: Iterable[str], separator: str, limit: int = 1 << 30) -> Iterator[tuple[list[str], str]]:
+def table_rows(
+    lines: Iterable[str], separator: str, limit: int = 1 << 30, keeps_bad_rows: bool = False
+) -> Iterator[tuple[list[str], str]]:
     """Each row's cells, and its text in the file. The lines keep their ends, and a row has at most `limit` characters.
 
-    Most TSV files quote nothing, so a quote that cannot be one of CSV's is a part of the text there.
+    Most TSV files quote nothing, so a quote that cannot be one of CSV's is a part of the text there. In CSV it is an
+    error, or with `keeps_bad_rows` its line is a row of no cells. A quote that is never closed then raises at the end.
     """
     csv.field_size_limit(limit)
-    rest, done = iter(lines), 0
+    rest, done, unclosed = iter(lines), 0, None
     while True:
         ahead, rest = tee(rest)
         reader = csv.reader(ahead, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
@@ -71,21 +76,26 @@ def table_rows(lines: Iterable[str], separator: str, limit: int = 1 << 30) -> It
                     yield from map(_unquoted, held)
                 else:
                     yield cells, text
-            return
+            break
         except csv.Error as error:
             rest, copy = tee(rest)
             held = list(islice(copy, before + reader.line_num - done))
             is_cut = "end of data" in str(error) and not _are_whole_rows(held)
-            if "limit" in str(error) or separator != "\t" or is_cut:
+            if "limit" in str(error) or ((separator != "\t" or is_cut) and not keeps_bad_rows):
                 raise TableError(done + 1, is_too_large="limit" in str(error)) from None
+            unclosed = unclosed or (done + 1 if is_cut else None)
             del copy  # or it would keep every later line in memory
-        yield _unquoted(next(rest))
+        yield _unquoted(next(rest)) if separator == "\t" else ([], next(rest))
         done += 1
+    if unclosed:
+        raise TableError(unclosed, is_too_large=False)
 
 
 def _are_whole_rows(lines: list[str]) -> bool:
     """Whether lines that a quote joined have as many tabs each, so that the quote was only text."""
-    return len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines if line.strip()}) == 1
+    if len(lines) < 2 or any(_DOUBLED_QUOTE.search(line) for line in lines):
+        return False
+    return "\t" in lines[0] and len({line.count("\t") for line in lines if line.strip()}) == 1
 
 
 def _unquoted(line: str) -> tuple[list[str], str]:

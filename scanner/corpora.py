@@ -97,8 +97,8 @@ def _text(corpus: str, row: Row, line: int) -> str:
         raise InputError(row["path"], None, str(error)) from error
     if block is None:
         raise InputError(row["path"], None, f"has no line {line}. The scan read lines 1 to {row['lines']:,}.")
-    if line in block.not_documents:
-        raise InputError(row["path"], line, f"is no document: it is {block.not_documents[line] or 'blank'}.")
+    if line in block.not_documents and not block.data(0):
+        raise InputError(row["path"], line, f"is no document: it is {block.faults.get(line, 'blank')}.")
     return block.data(0).decode("utf-8", "replace")
 
 

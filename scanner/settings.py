@@ -1,5 +1,6 @@
 """What a scan is told."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,21 +18,17 @@ class ReadSettings:
     """How to find the documents in a shard. What is None is recognised. A dot in a field's name goes into an object."""
 
     layout: Layout | None = None
-    text_field: str | Sequence[str] | None = None  # one name is a string, as it is in the ids of stored shards
+    text_fields: Sequence[str] = ()
     subset_field: str | None = None
     id_field: str | None = None
     tokenizer: str | None = None
     token_bytes: int | None = None
     eos_id: int | None = None
     tokens_per_step: int | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
-        names = tuple(dict.fromkeys(several(self.text_field or ())))
-        object.__setattr__(self, "text_field", names[0] if len(names) == 1 else names or None)
-
-    @property
-    def text_fields(self) -> tuple[str, ...]:
-        return several(self.text_field or ())
+        object.__setattr__(self, "text_fields", tuple(dict.fromkeys(several(self.text_fields))))
 
 
 @dataclass(frozen=True)
@@ -46,17 +43,18 @@ class ScanSettings:
         labels_only: Count labels, and search no plain text.
         exclude: Globs of files to pass over.
         layout: The shards' format, where it is not to be recognised.
-        text_field: The field with a record's text, or several fields in their order. A dot goes into an object or list.
+        text_fields: The only fields to search, in their order. A dot goes into an object or list. By default, all.
         subset_field: The field with a record's subset.
         id_field: A field with each document's own id, to keep.
         limit: Read only this many lines of each shard.
         workers: The cores to use. By default, all.
         scheduler: The address of a Dask cluster to run on.
         part: With (I, N), scan only the I-th of N shares of the shards.
-        tokenizer: The tokenizer that token files were written with: a model on the hub, or a folder.
+        tokenizer: The tokenizer that wrote token files, or token ids in records: a model on the hub, or a folder.
         token_bytes: The bytes of a token, 2 or 4. A file of another width is then refused.
         eos_id: The token that ends a document, where the tokenizer's files do not name it.
         tokens_per_step: The tokens of one training step, for token files that are in training order.
+        encoding: The encoding of JSON, CSV and plain files that are not UTF-8, such as `cp1252`.
     """
 
     shards: Sequence[str | Path] = ()
@@ -66,7 +64,7 @@ class ScanSettings:
     labels_only: bool = False
     exclude: Sequence[str] = ()
     layout: Layout | None = None
-    text_field: str | Sequence[str] | None = None
+    text_fields: Sequence[str] = ()
     subset_field: str | None = None
     id_field: str | None = None
     limit: int | None = None
@@ -77,12 +75,13 @@ class ScanSettings:
     token_bytes: int | None = None
     eos_id: int | None = None
     tokens_per_step: int | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
-        make_several(self, "shards", "datasets", "tagsets", "exclude")
+        make_several(self, "shards", "datasets", "tagsets", "exclude", "text_fields")
         if not self.corpus.strip():
             raise SettingsError("A scan needs a name for its corpus.")
-        if not self.shards and self.reading != ReadSettings():
+        if self.reading != ReadSettings() and not self.shards:
             raise SettingsError("With no shards, a scan reads with the stored settings. To change those, give shards.")
         of_tokens = (self.token_bytes, self.eos_id, self.tokens_per_step)
         if not self.tokenizer and (self.layout == "tokens" or of_tokens != (None, None, None)):
@@ -103,4 +102,16 @@ class ScanSettings:
         folder = Path(self.tokenizer).expanduser() if self.tokenizer else None
         tokenizer = str(folder.absolute() if folder.exists() else self.tokenizer) if folder else None
         of_tokens = tokenizer, self.token_bytes, self.eos_id, self.tokens_per_step
-        return ReadSettings(self.layout, self.text_field, self.subset_field, self.id_field, *of_tokens)
+        return ReadSettings(
+            self.layout, self.text_fields, self.subset_field, self.id_field, *of_tokens, _codec_name(self.encoding)
+        )
+
+
+def _codec_name(encoding: str | None) -> str | None:
+    """Python's own name for an encoding, or None for the default."""
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError):
+        raise SettingsError(f"No encoding {encoding!r}. Give one such as cp1252, gbk, shift_jis or utf-16.") from None
+    name = codecs.lookup(encoding or "utf-8").name
+    return None if name in ("utf-8", "utf-8-sig") else name

@@ -119,14 +119,17 @@ def megatron_index(sizes, width=2):
 def blocks_of(*paths, **options):
     """The blocks of some shards, with no database."""
     settings = ScanSettings(paths, **options).reading
-    for shard in with_neighbours(find_shards(paths), settings):
+    for shard in with_neighbours(find_shards(paths).shards, settings):
         with opened(shard, settings) as source:
             yield from read_blocks(source)
 
 
-def texts_of(*paths, **options):
+def texts_of(*paths, whole=False, **options):
+    """The main text of each document, or all of it."""
     return [
-        block.data(number).decode("utf-8", "replace")
+        block.data(number)[: None if whole or block.main_sizes is None else block.main_sizes[number]].decode(
+            "utf-8", "replace"
+        )
         for block in blocks_of(*paths, **options)
         for number in range(len(block.sizes))
         if block.first_line + number not in block.not_documents

@@ -4,7 +4,7 @@ import logging
 import re
 
 from ..errors import SettingsError, TagleakError
-from ..wording import counted, listed
+from ..wording import listed
 from .store import Store
 
 log = logging.getLogger(__name__)
@@ -34,14 +34,12 @@ def get_corpus(store: Store, name: str | None) -> str:
 
 def warn_of_unsearched(store: Store, corpus: str | None) -> None:
     """For a command that relies on what a scan did not find. With no name, every corpus counts."""
-    for row in store.run("reads/corpus_summary"):
-        parts = [counted(row["bad_records"], "bad record")] if row["bad_records"] else []
+    for row in store.run("reads/unsearched"):
+        parts = [f"only these fields were searched: {listed(row['text_fields'], 12)}"] if row["text_fields"] else []
         if row["unread_fields"]:
-            parts.append(f"these fields or kinds of file: {listed(row['unread_fields'], 12)}")
+            parts.append(f"these were passed over: {listed(row['unread_fields'], 12)}")
         if parts and corpus in (None, row["corpus"]):
-            log.warning(
-                "A leak may have been missed. The scan of %s did not search %s.", row["corpus"], " or ".join(parts)
-            )
+            log.warning("A leak may have been missed. In %s, %s.", row["corpus"], ", and ".join(parts))
 
 
 def is_held_out(path: str) -> bool:

@@ -30,9 +30,13 @@ class Document(NamedTuple):
         """Where each part starts in the text."""
         return list(accumulate((len(part.text) + len(BETWEEN) for part in self.parts[:-1]), initial=0))
 
+    def fields_at(self, places: Iterable[int]) -> list[str | None]:
+        """The field that each of some characters is from, as in `messages.1.content`. A bare string has none."""
+        starts = self.starts
+        return [self.parts[bisect_right(starts, place) - 1].field or None for place in places]
+
     def field_at(self, place: int) -> str | None:
-        """The field that a character of the text is from, as in `messages.1.content`. A bare string has none."""
-        return self.parts[bisect_right(self.starts, place) - 1].field or None if self.parts else None
+        return self.fields_at([place])[0]
 
 
 def document_of(record: Any, text_fields: Sequence[str] = (), decode: Decode | None = None) -> Document:
@@ -61,12 +65,16 @@ def json_document(record: Any, text_fields: Sequence[str] = (), decode: Decode |
 
 def raw_document(text: str) -> Document:
     """A record that does not parse, as it stands. It is not known whether its backslashes escape, so both are given."""
+    if not text:
+        return _joined(())
     read = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     return _joined([Part("", text, "main"), *([Part("", read, "other")] if read != text else [])])
 
 
-def is_only_main_field(field: str, names: Iterable[str]) -> bool:
+def is_only_main_field(field: str, names: Iterable[str], text_fields: Sequence[str]) -> bool:
     """Whether a string in this field is the whole main text of every record with these fields."""
+    if text_fields:
+        return list(text_fields) == [field] and not _may_be_chat(field)
     plain, marks = _kinds(tuple(names))
     return plain[:1] == marks == [field]
 

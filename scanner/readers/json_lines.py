@@ -2,39 +2,70 @@
 
 import codecs
 import json
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, cast
+import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import orjson
-import pyarrow as pa
+from numpy.typing import NDArray
 
+from ...core.records import Document, json_document
+from ...core.records.document import is_only_main_field
+from ...core.records.values import all_members
 from .blocks import Block
+from .encoding import is_utf8
 from .lines import Chunk
-from .records import LOOKED_AT, TOO_DEEP, block_of
+from .records import BLANK, TOO_DEEP, Unparsed, block_of, mended
 from .shards import Shard
-from .texts import is_only_text, unread_texts
+from .source import Source
 
 INVALID = "not valid JSON"
 LARGE_BYTES = 8 << 20  # as stored
-_MOST_LINES, _MOST_KEY_BYTES = 1 << 16, 1 << 14  # of a chunk and of a line, for the kernel
+_MOST_LINES = 1 << 16  # of a chunk, for the kernel
+_QUOTE, _BACKSLASH, _LINE_FEED = b'"\\\n'
 
 
-def parse(line: bytes | memoryview) -> dict[str, Any] | str | None:
-    """A line's record, or what is wrong with it, or None if it is blank."""
+def parse(line: bytes | bytearray | memoryview) -> Any:
+    """A line's JSON value, or an `Unparsed`.
+
+    The json module takes what corpora hold and orjson refuses or loses: NaN, half surrogate pairs, stray bytes, long
+    numbers, and a key that stands twice.
+    """
+    if not (text := bytes(line).removeprefix(codecs.BOM_UTF8).strip().decode("utf-8", "replace")):
+        return BLANK
     try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError:  # it also refuses what corpora do hold: NaN, half surrogate pairs, and stray bytes
-        if not (text := bytes(line).removeprefix(codecs.BOM_UTF8).strip()):
-            return None
+        return json.loads(text, object_pairs_hook=all_members)
+    except ValueError:
+        return Unparsed(text, INVALID)
+    except RecursionError:
+        return Unparsed(text, TOO_DEEP)
+
+
+def parsed_lines(data: bytearray, length: int) -> Iterator[tuple[Any, memoryview]]:
+    """What `parse` gives for each line of a chunk, with the line."""
+    raw, view, start = np.frombuffer(data, np.uint8, length), memoryview(data), 0
+    ends = np.flatnonzero(raw == _LINE_FEED) + 1
+    quotes = np.flatnonzero(raw == _QUOTE)
+    quotes = quotes[(raw[quotes - 1] != _BACKSLASH) | (raw[quotes - 2] == _BACKSLASH)]  # none too few
+    for end, count in zip(ends.tolist(), np.diff(np.searchsorted(quotes, ends), prepend=0).tolist(), strict=True):
+        line, start = view[start:end], end
         try:
-            record = json.loads(text.decode("utf-8", "replace"))
-        except ValueError:
-            return INVALID
-        except RecursionError:
-            return TOO_DEEP
-    return record if isinstance(record, dict) else "not a JSON object"
+            record = orjson.loads(line)
+            is_whole = 2 * _strings_in(record) == count  # else a key may have stood twice
+        except (orjson.JSONDecodeError, RecursionError):
+            is_whole = False
+        yield record if is_whole else parse(line), line
+
+
+def _strings_in(value: Any) -> float:
+    """With its keys. It is not known for a number beyond 64 bits, which orjson has rounded."""
+    kind = type(value)
+    if kind is dict:
+        return len(value) + sum(map(_strings_in, value.values()))
+    if kind is list:
+        return sum(map(_strings_in, value))
+    return math.nan if kind is float and abs(value) >= 2**63 else kind is str
 
 
 def is_large(shard: Shard) -> bool:
@@ -42,63 +73,65 @@ def is_large(shard: Shard) -> bool:
     return (shard.size or 0) >= LARGE_BYTES
 
 
-def plain_block(chunk: Chunk, first_line: int, field: str, given: Sequence[str]) -> Block | None:
-    """The block that `parse` and `block_of` would give, if every line is a valid record whose one text is in a field.
+def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Block | None:
+    """The block that `parse` and `block_of` would give, if every line is a valid record with a string in this field.
 
-    The kernel spares making a Python string of each text and encoding it again.
+    The kernel spares making Python strings and encoding them again. It knows nothing of what names mean, so one line
+    of each structure is also read the plain way, and where the two differ, all the lines of that structure are.
     """
-    data = chunk.data
-    if (
-        data is None
-        or chunk.unterminated
-        or not (is_only_text({field: ""}, field, given) and _is_utf8(data, chunk.length))
-    ):
+    data, given = chunk.data, source.settings.text_fields
+    if data is None or chunk.unterminated or not is_utf8(data, chunk.length):
         return None
-    from ..kernels.json_kernel import PADDING, decode_lines
-
-    raw = np.frombuffer(data if len(data) >= chunk.length + PADDING else data + bytes(PADDING), np.uint8)
-    name = np.frombuffer(bytearray(field, "utf-8", "surrogatepass"), np.uint8)
-    text, table = np.empty(chunk.length + PADDING, np.uint8), np.empty((_MOST_LINES + 1, 5), np.int64)
-    table[0] = 0
-    if not (count := decode_lines(raw, chunk.length, name, text, table[1:], np.zeros(_MOST_KEY_BYTES, np.uint8))):
+    text, table = _decoded(data, chunk.length, field, with_others=not given)
+    if len(table) == 1:
         return None
-    table = table[: count + 1].copy()
-    starts, offsets, has_new_keys = table[:, 0], table[:, 1].copy(), table[1:, 4]
+    starts, offsets = table[:, 0], table[:, 1].copy()
+    main_sizes, structures = table[1:, 2], table[1:, 5]
 
-    def without_text(index: int) -> bytes:
-        end, _, text_start, text_end, _ = table[index + 1].tolist()
-        return b'""'.join((data[starts[index] : text_start], data[text_end:end]))
-
-    def record(line: int) -> dict[str, Any]:
+    def record(line: int) -> Any:
         index = line - first_line
-        return _valid(without_text(index)) | {field: str(text[offsets[index] : offsets[index + 1]].data, "utf-8")}
+        end, _, main_size, text_start, text_end, _ = table[index + 1].tolist()
+        others = parse(b'""'.join((data[starts[index] : text_start], data[text_end:end])))
+        return others | {field: str(text[offsets[index] : offsets[index] + main_size].data, "utf-8")}
 
-    # These are the lines in which `block_of` looks for unread texts. Each of the others has the keys of one of them.
-    has_new_keys[:LOOKED_AT] = 1
-    sample = np.flatnonzero(has_new_keys).tolist()
-    others = list(map(_valid, set(map(without_text, sample))))
-    if not all(is_only_text(one, field, given) for one in others):
-        return None
-    block = Block(first_line, text[: offsets[-1]], offsets, np.diff(starts), {}, record, frozenset([field]))
-    if any(list(unread_texts(one, [field], "")) for one in others):  # the documents may repeat them
-        return replace(block, unread=block_of([(record(first_line + n), 0) for n in sample], 1, given).unread)
-    return block
+    def document(line: int) -> Document:
+        return json_document(record(line), given, source.decode)
+
+    fields: set[str] = set()
+    odd = [0]  # the kernel's mark for a line that it leaves to Python
+    for structure, index in zip(*np.unique(structures, return_index=True), strict=True):
+        sample = block_of([(one := record(first_line + index), 0)], 1, given, source.decode)
+        fields |= sample.fields
+        is_same = sample.data(0) == text[offsets[index] : offsets[index + 1]].tobytes() and not sample.token_fields
+        if not (is_same and is_only_main_field(field, one, given)):
+            odd.append(structure)
+    block = Block(
+        first_line,
+        text[: offsets[-1]],
+        offsets,
+        np.diff(starts),
+        (),
+        record,
+        main_sizes=main_sizes,
+        document=document,
+        fields=frozenset(fields),
+    )
+    left = np.flatnonzero(np.isin(structures, odd)).tolist()
+    return mended(block, {index: record(first_line + index) for index in left}, source)
+
+
+def _decoded(data: bytearray, length: int, field: str, with_others: bool) -> tuple[Any, NDArray[np.int64]]:
+    """The kernel's text, and its table below a row of zeros."""
+    from ..kernels.json_kernel import COLUMNS, PADDING, decode_lines
+
+    raw = np.frombuffer(data if len(data) >= length + PADDING else data + bytes(PADDING), np.uint8)
+    name = np.frombuffer(bytearray(field, "utf-8", "surrogatepass"), np.uint8)
+    text, others = np.empty(length + PADDING, np.uint8), np.empty(length + PADDING, np.uint8)
+    table = np.empty((_MOST_LINES + 1, COLUMNS), np.int64)
+    table[0] = 0
+    count = decode_lines(raw, length, name, with_others, text, others, table[1:])
+    return text, table[: count + 1].copy()
 
 
 def load_kernel() -> None:
-    plain_block(Chunk(bytearray(b'{"text":""}\n'), 12), 1, "text", ())
-
-
-def _valid(line: bytes) -> dict[str, Any]:
-    return cast(dict[str, Any], parse(line))
-
-
-def _is_utf8(data: bytearray, length: int) -> bool:
-    if np.frombuffer(data, np.uint8, length).max() < 0x80:  # ASCII is quicker to check
-        return True
-    buffers = [None, pa.py_buffer(np.array([0, length], np.int64)), pa.py_buffer(data)]
-    try:
-        pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
+    _decoded(bytearray(b'{"text":""}\n'), 12, "text", with_others=True)

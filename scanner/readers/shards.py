@@ -3,13 +3,18 @@
 import glob
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.errors import InputError, TagleakError
+from ...core.identity import hash63
 from . import remote
 from .names import DROPPED_LIST, is_named_like_shard, without_documents
+
+_HASHED_WHOLE, _PIECES, _PIECE_BYTES = 1 << 20, 8, 32 << 10
 
 
 @dataclass(frozen=True)
@@ -21,17 +26,24 @@ class Shard:
     among_loose_files: bool = False
     companions: tuple["Shard", ...] = ()  # of a token file: its index and the like
     series: tuple["Shard", ...] = ()  # of a token file: the numbered files that it is one of, in order
+    fingerprint: int | None = None  # of a local file's content
 
     @property
     def name(self) -> str:
         return self.path.rstrip("/").rpartition("/")[2]
 
 
-def find_shards(arguments: Sequence[str | Path], exclude: Sequence[str] = (), own: Path | None = None) -> list[Shard]:
-    """The shards in order of their paths. Hidden files, and the `own` database, are not part of a folder."""
+class Listing(NamedTuple):
+    shards: list[Shard]  # in order of their paths
+    passed_over: dict[str, str]  # the other files, each with why it is no shard
+
+
+def find_shards(arguments: Sequence[str | Path], exclude: Sequence[str] = (), own: Path | None = None) -> Listing:
+    """Hidden files, and the `own` database, are not part of a folder."""
     shards: dict[str, Shard] = {}
+    passed_over: dict[str, str] = {}
     for argument in map(str, arguments):
-        listed = _remote(argument) if remote.is_url(argument) else _local(argument)
+        listed = _remote(argument) if remote.is_url(argument) else _local(argument, passed_over)
         found = [shard for shard in listed if not (own and _belongs_to(shard.path, own))]
         if not found:
             raise InputError(remote.public(argument), None, "no such file, or no files in it.")
@@ -40,12 +52,44 @@ def find_shards(arguments: Sequence[str | Path], exclude: Sequence[str] = (), ow
         for shard in found:
             if shard.path in shards and shard.location != shards[shard.path].location:
                 raise InputError(shard.path, None, "two URLs differ only in their query or login, which is not stored.")
-            if not is_excluded(shard.path, exclude):
+            if is_excluded(shard.path, exclude):
+                passed_over[shard.path] = "excluded"
+            else:
                 shards.setdefault(shard.path, replace(shard, among_loose_files=is_loose))
     idle = without_documents({path: shard.size for path, shard in shards.items()})
     if len(idle) == len(shards):
         raise TagleakError("--exclude leaves no shard to scan." if exclude else "None of these files is a shard.")
-    return [shards[path] for path in sorted(shards) if path not in idle]
+    passed_over = {path: why for path, why in passed_over.items() if path not in shards}
+    kept = [shards[path] for path in sorted(shards) if path not in idle]
+    return Listing(kept, passed_over | dict.fromkeys(idle, "a marker or an index"))
+
+
+def fingerprinted(shards: Sequence[Shard]) -> list[Shard]:
+    """A remote shard needs no fingerprint: its stamp is the server's tag of its content."""
+    with ThreadPoolExecutor(8) as pool:  # a network disk is slow to answer
+        parts = pool.map(_fingerprinted, [shards[start : start + 64] for start in range(0, len(shards), 64)])
+        return [shard for part in parts for shard in part]
+
+
+def _fingerprinted(shards: Sequence[Shard]) -> list[Shard]:
+    return [replace(shard, fingerprint=_fingerprint(shard)) for shard in shards]
+
+
+def _fingerprint(shard: Shard) -> int | None:
+    """A hash of all of a small file, and of pieces of a large one from its start to its end."""
+    if remote.is_url(shard.location) or shard.size is None:
+        return None
+    try:
+        with open(shard.location, "rb", buffering=0) as file:
+            if shard.size <= _HASHED_WHOLE:
+                return hash63(file.read())
+            pieces = []
+            for number in range(_PIECES):
+                file.seek((shard.size - _PIECE_BYTES) * number // (_PIECES - 1))
+                pieces.append(file.read(_PIECE_BYTES))
+            return hash63(b"".join(pieces))
+    except OSError:  # it fails in its turn
+        return None
 
 
 def _belongs_to(path: str, database: Path) -> bool:
@@ -75,7 +119,7 @@ def _described(path: str) -> Shard:
     return Shard(shown, status.st_size, str(status.st_mtime_ns), path)
 
 
-def _local(argument: str) -> Iterator[Shard]:
+def _local(argument: str, passed_over: dict[str, str]) -> Iterator[Shard]:
     argument = os.path.expanduser(argument)
     for match in [argument] if os.path.lexists(argument) else sorted(glob.glob(argument, recursive=True)):
         if not os.path.isdir(match):
@@ -89,9 +133,23 @@ def _local(argument: str) -> Iterator[Shard]:
                 folders.clear()
                 continue
             visited.add(real)
+            hidden = [os.path.join(real, name) for name in folders if name.startswith(".")]
+            within = (os.path.join(at, name) for one in hidden for at, _, names in os.walk(one) for name in names)
+            passed_over.update(dict.fromkeys(within, "hidden"))
             folders[:] = [name for name in folders if not name.startswith(".")]
-            paths = (os.path.join(real, name) for name in files if not name.startswith(".") and name != DROPPED_LIST)
-            yield from (_described(path) for path in paths if os.path.isfile(path) or not os.path.exists(path))
+            for name in files:
+                if (why := _why_no_shard(name, path := os.path.join(real, name))) is None:
+                    yield _described(path)
+                else:
+                    passed_over[path] = why
+
+
+def _why_no_shard(name: str, path: str) -> str | None:
+    if name.startswith("."):
+        return "hidden"
+    if name == DROPPED_LIST:
+        return "a marker or an index"
+    return None if os.path.isfile(path) or not os.path.exists(path) else "a pipe or a device"
 
 
 def _refuse(error: OSError) -> None:

@@ -2,9 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from io import BufferedIOBase
 from typing import Any
@@ -12,7 +12,9 @@ from typing import Any
 from ...core.compression import READ_ERRORS, Codec, codec_of, decompressed, plain_name
 from ..settings import ReadSettings
 from . import remote
+from .encoding import Recoded, Soundness
 from .shards import Shard
+from .token_columns import IdDecoder
 
 HEAD_BYTES = 1 << 16
 _LARGEST_LOOSE_FILE = 1 << 20
@@ -67,6 +69,7 @@ class Source:
     shard: Shard
     settings: ReadSettings
     depth: int = 0  # the archives that it lies in
+    soundness: Soundness = field(default_factory=Soundness)
 
     @cached_property
     def name(self) -> str:
@@ -85,10 +88,22 @@ class Source:
             return Tail(self.stream()).read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
         return b""
 
+    @cached_property
+    def text_head(self) -> bytes:
+        """The same as UTF-8, for a format that is text."""
+        if not self.settings.encoding:
+            return self.head
+        return self.head.decode(self.settings.encoding, "replace").removeprefix("\ufeff").encode()
+
+    @cached_property
+    def decode(self) -> IdDecoder | None:
+        """For the token ids in its records."""
+        return IdDecoder(self.settings.tokenizer, self.settings.eos_id) if self.settings.tokenizer else None
+
     @property
     def is_loose(self) -> bool:
         """Among source files, a JSON or CSV file is more likely one document than a shard."""
-        return self.shard.among_loose_files and not (self.codec or self.settings.text_field)
+        return self.shard.among_loose_files and not (self.codec or self.settings.text_fields)
 
     @property
     def may_hold_records(self) -> bool:
@@ -100,6 +115,21 @@ class Source:
         """The content from its start, decompressed."""
         self.file.seek(0)
         return decompressed(self.file)
+
+    def text(self) -> BufferedIOBase:
+        """The same as UTF-8, for a format that is text."""
+        encoding = self.settings.encoding
+        return io.BufferedReader(Recoded(self.stream(), encoding)) if encoding else self.stream()
+
+    @contextmanager
+    def writing_text(self, output: BufferedIOBase) -> Iterator[Callable[[bytes], object]]:
+        """A function that writes what `text` gave into a copy, which is encoded and compressed as this is."""
+        with self.compressing(output) as copy:
+            if encoding := self.settings.encoding:
+                encoder = codecs.getincrementalencoder(encoding)()
+                yield lambda data: copy.write(encoder.encode(data.decode()))
+            else:
+                yield copy.write
 
     @contextmanager
     def compressing(self, output: BufferedIOBase) -> Iterator[BufferedIOBase]:

@@ -7,18 +7,14 @@ import posixpath
 import shlex
 from collections.abc import Sequence
 
-from ...core.compression import plain_name
 from ...core.db.corpora import is_held_out
 from ...core.db.store import Row
 from ...core.wording import counted, listed
 from ..readers.names import DROPPED_LIST, is_named_like_shard, without_documents
 from ..readers.shards import Shard, is_gone
 from ..readers.tokens.series import lacks_cuts
-from ..settings import ScanSettings
 
 log = logging.getLogger(__name__)
-
-_STRUCTURED = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xml", ".sql", ".mbox")
 
 
 def warn_of_files(found: Sequence[Shard]) -> None:
@@ -31,13 +27,13 @@ def warn_of_files(found: Sequence[Shard]) -> None:
 
 
 def warn_of_moves(corpus: str, stored: Sequence[Row]) -> None:
-    """A shard is known by its path, so one that was moved or copied counts once for each place."""
+    """A corpus keeps what was found in a file that is gone, and counts a copied file once for each place."""
     prune = f"tagleak corpus prune {shlex.quote(corpus)}"
     places: dict[tuple[str, int | None, int], list[str]] = {}
     for row in stored:
         places.setdefault((row["name"], row["size"], row["bytes"]), []).append(row["shard"])
     if gone := [row["shard"] for row in stored if is_gone(row["shard"])]:
-        message = "The corpus still counts %s that %s no longer in %s. If they were moved, they count twice. Run: %s"
+        message = "The corpus still counts %s that %s no longer in %s. To forget them, run: %s"
         log.warning(message, counted(len(gone), "shard"), "are" if gone[1:] else "is", _folder(gone), prune)
     # Two small files may agree by chance.
     elif twins := [paths for (_, size, _), paths in places.items() if len(paths) > 1 and (size or 0) > 100_000]:
@@ -60,20 +56,12 @@ def warn_of_neighbours(corpus: str, stored: Sequence[Row]) -> None:
         log.warning(message, corpus, counted(len(others), "file"), min(others))
 
 
-def warn_of_reading(rows: Sequence[Row], settings: ScanSettings) -> None:
+def warn_of_reading(rows: Sequence[Row]) -> None:
     """`rows` are those of this scan in the view `shards`."""
-    whole = [r["name"] for r in rows if r["layout"] == "files" and plain_name(r["name"]).lower().endswith(_STRUCTURED)]
-    if whole and not settings.layout:
-        log.warning(
-            "%s, such as %s, had no recognised records, and each was searched as one document. "
-            "If they hold records, give --text-field. If each is a document, --layout files says so.",
-            counted(len(whole), "structured file"),
-            whole[0],
-        )
-    if unread := sorted({name for row in rows for name in row["unread_fields"] or ()}):
-        log.warning("Not searched, though they may hold text: %s. See --text-field.", listed(unread, 20))
-    if rows and all(row["status"] == "complete" and not row["documents"] for row in rows):
-        log.warning("These shards hold no documents at all.")
+    if media := sorted({name for row in rows for name in row["unread_fields"] or ()}):
+        log.warning("These kinds of file in archives or crawls were passed over: %s.", listed(media, 20))
+    if empty := [row["name"] for row in rows if row["status"] == "complete" and not row["documents"]]:
+        log.warning("%s, such as %s, had no documents.", counted(len(empty), "shard"), empty[0])
 
 
 def _folder(paths: Sequence[str]) -> str:

@@ -63,10 +63,10 @@ class Checkpoint:
         advance.layout = block.format
         advance.fields = _names(advance.fields, block.fields)
         advance.unread_fields = _names(advance.unread_fields, block.unread)
-        for line, fault in block.not_documents.items():
-            if fault:
-                advance.bad_records += 1
-                advance.first_bad_record = advance.first_bad_record or f"line {line} is {fault}."
+        advance.bad_records += len(block.faults)
+        if block.faults and not advance.first_bad_record:
+            line = min(block.faults)
+            advance.first_bad_record = f"line {line} is {block.faults[line]}."
         for count in findings.label_counts:
             totals = self._counts[count.subset, count.label]
             totals[:] = map(add, totals, count[_COUNTS:])

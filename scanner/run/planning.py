@@ -1,6 +1,5 @@
 """Registering a scan's shards, and working out what is still to be done in each."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -12,6 +11,7 @@ from ..readers.shards import Shard
 from ..search.jobs import Job, Searches
 from ..settings import ScanSettings
 from .outdated import drop
+from .stored import stored_settings
 
 _SAMPLE_IN_CORPUS, _SAMPLE_IN_SHARD = 6000, range(1, 201)  # sampled hits for each label
 _TASK_BYTES, _TASK_SHARDS = 32 << 20, 1000
@@ -49,19 +49,20 @@ def register(
     labels = {label for tagset in tagsets.values() for label in tagset}
     paths = {shard.path for shard in shards.values()}
     changed = [rows[0] for key, rows in passes.items() if key not in shards and rows[0]["path"] in paths]
-    drop(writer, changed, "changed, or read with other settings")
+    drop(writer, changed, "changed, or read with other settings or by an earlier release")
     sample_size = min(max(_SAMPLE_IN_CORPUS // len(shards), _SAMPLE_IN_SHARD[0]), _SAMPLE_IN_SHARD[-1])
     needs: dict[Searches, list[int]] = defaultdict(list)
     everything = Searches(tuple(sorted(labels)), tuple(sorted(datasets)), not settings.labels_only)
     for key in shards:
         needs[_missing(everything, passes[key]) if key in passes else everything].append(key)
-    reading = {loose: json.dumps(asdict(settings.reading) | {"among_loose_files": loose}) for loose in (False, True)}
+    reading = {loose: stored_settings(settings.reading, loose) for loose in (False, True)}
     writer.put(
         "register_scan",
         {
             "shards": [
                 {"shard_id": key, "corpus": settings.corpus, "path": shard.path, "name": shard.name}
-                | {"size": shard.size, "stamp": shard.stamp, "settings": reading[shard.among_loose_files]}
+                | {"size": shard.size, "stamp": shard.stamp, "fingerprint": shard.fingerprint}
+                | {"settings": reading[shard.among_loose_files]}
                 for key, shard in shards.items()
             ],
             "searches": [

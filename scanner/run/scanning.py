@@ -22,13 +22,13 @@ from ..joining.preparing import prepare_older_datasets
 from ..readers import remote
 from ..readers.json_lines import is_large, load_kernel
 from ..readers.names import without_documents
-from ..readers.shards import Shard, find_shards, is_excluded
+from ..readers.shards import Shard, find_shards, fingerprinted, is_excluded
 from ..readers.tokens.series import series_name, with_neighbours
 from ..search.jobs import Job
 from ..settings import ScanSettings
 from . import cautions
 from .identity import shard_id
-from .outdated import drop_misread, drop_unwanted
+from .outdated import drop_misread, drop_unwanted, follow_moves
 from .planning import due_jobs, register
 from .running import run_jobs
 from .stored import located, refuse_index, stored_rows
@@ -45,6 +45,7 @@ class ScanResult:
     leakage: list[Row]
     skipped: int  # this scan's shards that had nothing left to do
     problems: list[Row]  # this scan's shards that could not be read whole
+    passed_over: dict[str, str]  # the files among the arguments that were not scanned, each with the reason
 
 
 def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path]) -> ScanResult:
@@ -57,7 +58,11 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
     settings = settings if isinstance(settings, ScanSettings) else ScanSettings(several(settings))
     if not settings.shards and settings.corpus == "default" and "default" not in list_corpora(store):
         settings = replace(settings, corpus=get_corpus(store, None))
-    groups = [_given(store, settings)] if settings.shards else _stored(store, settings)
+    if settings.shards:
+        found, passed_over = find_shards(settings.shards, settings.exclude, own=store.path.resolve())
+        groups = [_given(found, settings)]
+    else:
+        groups, passed_over = _stored(store, settings), {}
     if settings.datasets:
         with store.writer():
             for dataset in settings.datasets:
@@ -76,8 +81,9 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
     read = len({job.shard_id for jobs in due for job in jobs})
     own_rows = [row for row in rows if row["shard"] in paths]
     cautions.warn_of_moves(settings.corpus, rows)
-    cautions.warn_of_reading(own_rows, settings)
-    return ScanResult(settings.corpus, rows, leakage, len(paths) - read, [row for row in own_rows if row["error"]])
+    cautions.warn_of_reading(own_rows)
+    problems = [row for row in own_rows if row["error"] and row["status"] != "complete"]
+    return ScanResult(settings.corpus, rows, leakage, len(paths) - read, problems, passed_over)
 
 
 @contextmanager
@@ -105,6 +111,7 @@ def _planned(
     known = drop_unwanted(writer, known, settings)
     for group, shards in groups:
         drop_misread(writer, known, shards, group)
+        follow_moves(writer, known, shards, group)
     with writer.holding():
         record_run(writer, "scan", asdict(settings) | {"shards": [remote.public(str(s)) for s in settings.shards]})
         for group, shards in groups:  # all are registered first, so that none looks finished while it waits
@@ -118,8 +125,8 @@ def _part(shards: dict[int, Shard], settings: ScanSettings) -> dict[int, Shard]:
     return dict(list(shards.items())[number - 1 :: parts])
 
 
-def _given(store: Store, settings: ScanSettings) -> Group:
-    found = with_neighbours(find_shards(settings.shards, settings.exclude, own=store.path.resolve()), settings.reading)
+def _given(shards: list[Shard], settings: ScanSettings) -> Group:
+    found = with_neighbours(fingerprinted(shards), settings.reading)
     series = {series_name(shard.path): shard.name for shard in found if shard.series}
     if settings.tokens_per_step and len(series) != 1:
         advice = f"{' and '.join(list(series.values())[:2])} are of two. See --exclude" if series else "there is none"

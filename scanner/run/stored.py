@@ -3,15 +3,14 @@
 import json
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from ...core.db.corpora import get_corpus
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, TagleakError
-from ..readers.formats.reading import is_misread
-from ..readers.shards import Shard, looked_up
+from ..readers.shards import Shard, fingerprinted, looked_up
 from ..readers.tokens.series import with_neighbours
-from ..settings import ScanSettings
+from ..settings import ReadSettings, ScanSettings
 from .identity import shard_id
 
 
@@ -24,10 +23,11 @@ class StoredShard:
 
     def require_unchanged(self) -> None:
         """Refuse a file whose lines may not be those that were scanned."""
-        if not self.is_found or shard_id(self.shard, self.settings) != self.row["shard_id"]:
-            raise InputError(self.shard.path, None, "has changed or gone since it was scanned. Scan again.")
-        if is_misread(self.shard, self.settings.reading, self.row):
-            raise InputError(self.shard.path, None, "was not read rightly by an earlier release. Scan again.")
+        if self.is_found and shard_id(self.shard, self.settings) == self.row["shard_id"]:
+            return
+        if self.is_found and "encoding" not in json.loads(self.row["settings"]):
+            raise InputError(self.shard.path, None, "was read by the narrower rules of an earlier release. Scan again.")
+        raise InputError(self.shard.path, None, "has changed or gone since it was scanned. Scan again.")
 
 
 def refuse_index(store: Store, corpus: str) -> None:
@@ -44,6 +44,13 @@ def stored_rows(store: Store, corpus: str) -> list[Row]:
     return store.run("reads/stored_shards", {"corpus": corpus})
 
 
+def stored_settings(reading: ReadSettings, is_loose: bool) -> str:
+    """As JSON, with each setting under the name of its flag."""
+    flags = asdict(reading) | {"among_loose_files": is_loose}
+    flags["text_field"] = flags.pop("text_fields") or None
+    return json.dumps(flags)
+
+
 def located(corpus: str, rows: list[Row]) -> list[StoredShard]:
     """Those that were read with the same settings share one object for them."""
     groups: dict[str, list[Row]] = defaultdict(list)
@@ -52,9 +59,10 @@ def located(corpus: str, rows: list[Row]) -> list[StoredShard]:
     stored = []
     for key, group in groups.items():
         reading = {name: value for name, value in json.loads(key).items() if value is not None}
+        reading["text_fields"] = reading.pop("text_field", ())
         settings = ScanSettings([row["path"] for row in group], corpus, **reading)
         now = list(map(_now, group))
-        shards = with_neighbours((shard for shard, _ in now), settings.reading)
+        shards = with_neighbours(fingerprinted([shard for shard, _ in now]), settings.reading)
         stored += [StoredShard(row, settings, s, found) for row, s, (_, found) in zip(group, shards, now, strict=True)]
     return sorted(stored, key=lambda one: one.shard.path)
 

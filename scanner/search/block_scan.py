@@ -1,6 +1,7 @@
 """Searching one block. Compiled code picks the few documents that Python has to look at."""
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core import records
 from ...core.identity import hash63
 from ...core.nested import field_value
 from ...core.records.fields import SUBSET_FIELDS, URL_FIELDS
@@ -16,13 +18,13 @@ from ..kernels.prefilter import Prefilter
 from ..readers.blocks import Block
 from ..shapes import Found, SentenceFinder
 from ..shapes.marks import REVEALING
-from .hits import Hits
+from .hits import Hits, Occurrence
 from .jobs import Job, Plan
 from .labels import LabelMatcher
 from .language import languages
 from .rows import Document, Findings, FoundSentence, TextMatch
 
-_SURROUNDINGS = 1000
+_SURROUNDINGS, _LONGEST_EXCERPT = 1000, 2000
 Offsets = NDArray[np.int64]
 _NONE: Offsets = np.empty(0, np.int64)
 
@@ -75,29 +77,70 @@ class BlockScanner:
     def _document(
         self, block: Block, number: int, ends: Offsets, revealing: Offsets, matches: list[TextMatch], out: Findings
     ) -> None:
-        data = block.data(number)
-        text = data.decode("utf-8", "replace")
-        hits = Hits(text, self._seed, block.first_line + number, self.thresholds, self._job.sample_size)
-        hits.add(self._labels.occurrences(text, data, ends) if self._labels and len(ends) else ())
-        found = self._sentences(text, hits.starts, data, revealing) if hits.starts or len(revealing) else []
+        data, place = block.data(number), (self._job.shard_id, block.first_line + number)
+        main = data if block.main_sizes is None else data[: block.main_sizes[number]]
+        text = main.decode("utf-8", "replace")
+        hits = Hits(text, self._seed, place[1], self.thresholds, self._job.sample_size)
+        in_main = ends.searchsorted(len(main), "right")
+        hits.add(self._occurrences(text, main, ends[:in_main]))
+        main_end, others = len(text), data[len(main) :].decode("utf-8", "replace")
+        # The labels of other fields are not counted, but they reveal sentences too.
+        more = self._occurrences(others, data[len(main) :], ends[in_main:] - len(main))
+        starts = hits.starts + array("q", (main_end + start for _, start, kind in more if kind != "substring"))
+        text += others
+        found = self._sentences(text, starts, data, revealing) if starts or len(revealing) else []
         if not (hits.counts or found or matches):
             return
-        place = self._job.shard_id, block.first_line + number
+        main_found = [sentence for sentence in found if sentence.start < main_end]
         record, reading = block.record(place[1]), self._plan.reading
         subset = _first_of(record, [reading.subset_field] if reading.subset_field else SUBSET_FIELDS)
         out.label_counts += hits.label_counts(place[0], subset)
-        out.hits += hits.rows(place[0], subset, found)
+        out.hits += hits.rows(place[0], subset, main_found)
         if found or matches:
             record_id, url = _first_of(record, [reading.id_field]), _first_of(record, URL_FIELDS)
             steps = block.steps(place[1]) if block.steps else None
-            out.documents.append(Document(*place, subset, record_id, hash63(data), url, steps))
-            out.text_matches += matches
-            out.found_sentences += [
-                FoundSentence(
-                    *place, f.start, f.end, f.shape, language, [*f.words], [*f.labels], [*map(list, f.labels.values())]
-                )
-                for f, language in zip(found, languages([sentence.words for sentence in found]), strict=True)
-            ]
+            out.documents.append(Document(*place, subset, record_id, hash63(main), url, steps))
+            other_found = [sentence for sentence in found if sentence.start >= main_end]
+            sentences = _sentence_rows(place, text, _without_repeats(main_found, other_found))
+            where = _places(text, block.document(place[1]), [row.start for row in (*matches, *sentences)])
+            out.text_matches += [row._replace(**where[row.start]) for row in matches]
+            out.found_sentences += [row._replace(**where[row.start]) for row in sentences]
+
+    def _occurrences(self, text: str, data: bytes, ends: Offsets) -> Iterable[Occurrence]:
+        return self._labels.occurrences(text, data, ends) if self._labels and len(ends) else ()
+
+
+def _without_repeats(main: list[Found], others: list[Found]) -> list[Found]:
+    """Another field may repeat the main text, as a page's HTML does."""
+    known = {repr((one.words, one.labels)) for one in main} if others else set()
+    return main + [one for one in others if repr((one.words, one.labels)) not in known]
+
+
+def _sentence_rows(place: tuple[int, int], text: str, found: list[Found]) -> list[FoundSentence]:
+    return [
+        FoundSentence(
+            *place,
+            one.start,
+            one.end,
+            one.shape,
+            language,
+            list(one.words),
+            list(one.labels),
+            [list(column) for column in one.labels.values()],
+            text[one.start : min(one.end, one.start + _LONGEST_EXCERPT)],
+        )
+        for one, language in zip(found, languages([one.words for one in found]), strict=True)
+    ]
+
+
+def _places(text: str, document: records.Document | None, starts: list[int]) -> dict[int, dict[str, Any]]:
+    """For each start, the record's field and the text's line in which it lies."""
+    places, line, starts = {}, 1, sorted(set(starts))
+    fields = document.fields_at(starts) if document else [None] * len(starts)
+    for (before, start), field in zip(pairwise([0, *starts]), fields, strict=True):
+        line += text.count("\n", before, start)
+        places[start] = {"field": field and storable(field)[:1000], "text_line": line}
+    return places
 
 
 def _by_document(ends: NDArray[np.int64], offsets: NDArray[np.int64]) -> dict[int, Offsets]:

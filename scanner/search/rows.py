@@ -51,6 +51,9 @@ class FoundSentence(NamedTuple):
     words: list[str]
     label_columns: list[int]
     labels: list[list[str]]
+    excerpt: str
+    field: str | None = None
+    text_line: int | None = None
 
 
 class FoundAnswer(NamedTuple):
@@ -80,6 +83,8 @@ class TextMatch(NamedTuple):
     context: str
     context_start: int
     marks: list[Mark]
+    field: str | None = None
+    text_line: int | None = None
 
 
 @dataclass

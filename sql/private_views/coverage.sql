@@ -1,11 +1,12 @@
 -- Per corpus and dataset: whether every shard was searched to its end for text and for annotation, and joined.
 -- An index matches exact tokens and can miss a copy, so a search through one is never complete.
 -- Nor is one by older matching rules, which could miss any sentence's copy: it is `outdated`.
+-- A corpus with no documents at all clears nothing.
 WITH corpora AS (
-    SELECT corpus, count(*) AS shards, bool_and(all_shapes) AS all_shapes
+    SELECT corpus, count(*) AS shards, bool_and(all_shapes) AND bool_or(has_documents) AS all_shapes
     FROM private.shards
     JOIN (
-        SELECT shard_id, bool_or(all_shapes) AND bool_and(done) AS all_shapes
+        SELECT shard_id, bool_or(all_shapes) AND bool_and(done) AS all_shapes, max(documents) > 0 AS has_documents
         FROM private.passes
         GROUP BY shard_id
     ) USING (shard_id)

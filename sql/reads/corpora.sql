@@ -34,11 +34,11 @@ GROUP BY labels, datasets, all_shapes
 
 -- name: stored_shards
 -- A corpus's shards, with what is needed to read them again.
-SELECT s.shard_id, s.path, s.size, s.stamp, s.settings, v.status, v.documents, v.bad_records, s.layout, p.lines, p.first_bad_record
+SELECT
+    s.shard_id, s.path, s.name, s.size, s.stamp, s.fingerprint, s.settings, v.status, v.documents, v.bad_records, s.layout,
+    p.lines
 FROM private.shards AS s
-JOIN (
-    SELECT shard_id, max(lines) AS lines, min(first_bad_record) AS first_bad_record FROM private.passes GROUP BY shard_id
-) AS p USING (shard_id)
+JOIN (SELECT shard_id, max(lines) AS lines FROM private.passes GROUP BY shard_id) AS p USING (shard_id)
 JOIN shards AS v ON v.corpus = s.corpus AND v.shard = s.path
 WHERE s.corpus = $corpus
 ORDER BY s.path
@@ -51,23 +51,14 @@ WHERE corpus = $corpus AND shard = $shard AND line = $line
 QUALIFY row_number() OVER (PARTITION BY dataset, split, position ORDER BY strength DESC, task) = 1
 ORDER BY start, dataset, split, position
 
--- name: leaking_lines
--- The documents of a corpus that hold a sentence at one of some levels, other than one that too many documents hold.
-SELECT shard, line, any_value(record_id) AS id, list(DISTINCT dataset ORDER BY dataset) AS datasets, count(*) AS sentences
-FROM (
-    SELECT *, count(DISTINCT text_hash) OVER (PARTITION BY dataset, split, position) AS holders
-    FROM (
-        FROM overlap
-        UNION ALL BY NAME
-        SELECT corpus, dataset, split, position, shard, line, record_id, text_hash, 'too_short' AS level
-        FROM private.sightings
-        WHERE list_contains($levels::VARCHAR[], 'too_short')
-    )
-    WHERE corpus = $corpus AND list_contains($splits::VARCHAR[], split) AND list_contains($datasets::VARCHAR[], dataset)
-)
-WHERE list_contains($levels::VARCHAR[], level) AND ($most::BIGINT IS NULL OR holders <= $most)
-GROUP BY shard, line
-ORDER BY shard, line
+-- name: unsearched
+-- What each corpus's search was narrowed to, and what it passed over.
+SELECT
+    corpus, list_sort(list_distinct(flatten(list(text_fields)))) AS text_fields,
+    list_sort(list_distinct(flatten(list(unread_fields)))) AS unread_fields
+FROM shards
+GROUP BY corpus
+ORDER BY corpus
 
 -- name: review_sample
 -- A priority sample of hits: those whose seeded random number, divided by their weight, is lowest.

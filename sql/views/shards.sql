@@ -3,12 +3,13 @@
 -- status: pending, complete, partial (stopped early) or failed (nothing could be read).
 -- documents: Documents that were searched.
 -- bytes: Decompressed bytes that were read.
--- bad_records: Lines or rows that are not documents, and were not searched.
+-- bad_records: Records that have no text, or that do not parse. The latter are searched as they stand, and are documents too.
 -- error: Why the shard was not read to its end; or else its first bad record.
 -- size: The file's size as it is stored.
 -- layout: The format that it was read as. NULL until it is read, or if only release 1.0 has read it.
--- fields: The fields of its records that were searched.
--- unread_fields: Other fields in which text was seen, and the kinds of file that an archive has besides text.
+-- fields: The fields of its records in which text was searched.
+-- unread_fields: The kinds of file that an archive or a crawl has besides text. After an earlier release, also fields.
+-- text_fields: The fields that --text-field narrowed the search to. NULL if all were searched.
 SELECT
     s.corpus, s.path AS shard, s.name,
     CASE
@@ -18,7 +19,13 @@ SELECT
         ELSE 'pending'
     END AS status,
     p.documents, p.bytes, p.bad_records, coalesce(p.error, p.first_bad_record) AS error, s.size,
-    s.layout, s.fields, s.unread_fields
+    s.layout, s.fields, s.unread_fields,
+    -- Earlier releases stored one name as a string.
+    CASE
+        WHEN s.layout IN ('files', 'tokens') THEN NULL
+        WHEN json_type(s.settings, 'text_field') = 'VARCHAR' THEN [json_extract_string(s.settings, 'text_field')]
+        ELSE json_extract(s.settings, 'text_field')::VARCHAR[]
+    END AS text_fields
 FROM private.shards AS s
 JOIN (
     SELECT

@@ -89,6 +89,26 @@ DELETE FROM private.text_matches WHERE shard_id IN (FROM new_dropped);
 DELETE FROM private.annotated_matches WHERE shard_id IN (FROM new_dropped);
 DELETE FROM private.joins WHERE shard_id IN (FROM new_dropped);
 
+-- name: move_shards
+-- Give some shards other paths, and so other ids. They keep all that was found in them.
+INSERT OR IGNORE INTO private.reviews
+SELECT r.* REPLACE (m.path AS shard)
+FROM private.reviews AS r
+JOIN private.shards AS s ON s.corpus = r.corpus AND s.path = r.shard
+JOIN new_moves AS m ON m.old_id = s.shard_id;
+DELETE FROM private.reviews AS r USING private.shards AS s, new_moves AS m
+WHERE s.corpus = r.corpus AND s.path = r.shard AND m.old_id = s.shard_id;
+
+UPDATE private.shards SET shard_id = m.new_id, path = m.path FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.passes SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.label_counts SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.hits SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.documents SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.found_sentences SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.text_matches SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.annotated_matches SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+UPDATE private.joins SET shard_id = m.new_id FROM new_moves AS m WHERE shard_id = m.old_id;
+
 -- name: forget_corpus
 -- Forget what is kept of some corpora besides their shards.
 DELETE FROM private.tagsets WHERE corpus IN (FROM new_corpora);

@@ -15,7 +15,7 @@ from tests.fuzz.sentence import TEXT
 
 GUIDES = ("tagleak.scanner.readers",)
 NAMES = ["a.jsonl", "a.json", "a.csv", "a.tsv", "a.txt"]
-SETTINGS = [ReadSettings(), ReadSettings(text_field=("text", "meta.0.note"), id_field="id", subset_field="source")]
+SETTINGS = [ReadSettings(), ReadSettings(text_fields=("text", "meta.0.note"), id_field="id", subset_field="source")]
 
 
 def lines_of(path, settings):
@@ -50,7 +50,7 @@ def checked(path, settings):
 def check(data, folder):
     content, (settings, name) = data[1:], divmod(data[0], len(NAMES))
     layout, texts = checked(write(folder / NAMES[name], content), settings := SETTINGS[settings % len(SETTINGS)])
-    if layout == "json" and not settings.text_field:
+    if layout == "json" and not settings.text_fields:
         items = json.loads(content.decode("utf-8-sig", "surrogateescape"), strict=False)
         for item, text in zip(items, texts, strict=True):
             assert not isinstance(item, str) or text == storable(item)

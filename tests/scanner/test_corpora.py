@@ -7,11 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from tagleak.core.db.corpora import is_held_out
-from tagleak.core.identity import hash63
-from tagleak.scanner import ScanSettings, scan
+from tagleak.scanner import scan
 from tagleak.scanner.readers.formats import jsonl
-from tagleak.scanner.readers.shards import Shard
-from tagleak.scanner.run.identity import shard_id
+from tagleak.scanner.run import identity
 from tests.containers import json_lines
 from tests.corpora import levels, stored_counts, write, write_shard
 
@@ -36,8 +34,13 @@ def test_scan_again_move_prune_show_and_remove(cli, store, tmp_path, treebank, s
     shutil.move(tmp_path / "old", tmp_path / "new")
     assert "changed or gone" in cli("corpus", "show", "c", "a.jsonl", 1, status=1).stderr
     assert "Skipped 2 shards" in cli("scan", "--corpus", "c").stdout
-    warning = cli("scan", tmp_path / "new", *fields).stderr
-    assert str(tmp_path / "old") in warning and "tagleak corpus prune c" in warning and nouns(store) == 2
+    assert "tagleak corpus prune c" in cli("scan", tmp_path / "b.jsonl", "--corpus", "c").stderr
+    shutil.copytree(tmp_path / "new", tmp_path / "copy")
+    assert "Skipped 1 shard" in cli("scan", tmp_path / "new", *fields).stdout
+    assert nouns(store) == 1 and "text only" in cli("corpus", "show", "c", "new/a.jsonl", 1).stdout
+    cli("scan", tmp_path / "copy", *fields)
+    shutil.rmtree(tmp_path / "copy")
+    assert nouns(store) == 2
     cli("corpus", "prune", "c")
     assert [(row["corpus"], row["shards"]) for row in cli.json("corpus", "list")] == [("c", 2)] and nouns(store) == 1
     cli("corpus", "remove", "c")
@@ -50,8 +53,14 @@ def test_markers_and_empty_containers_leave_nothing_unchecked(cli, store, tmp_pa
     write(tmp_path / "c" / "_SUCCESS", "")
     write(tmp_path / "c" / "tree.json", '{\n  "a": {"b": 1}\n}')
     pq.write_table(pa.table({"text": pa.array([], pa.string())}), tmp_path / "c" / "part-1.parquet")
-    warnings = cli("scan", tmp_path / "c", "--dataset", treebank).stderr
-    assert "tree.json" in warnings and "one document" in warnings
+    for name in ("part-2.jsonl", "part-3.json.gz", "part-4.csv", "notes.txt", ".cache/a.lock", "old.jsonl"):
+        write(tmp_path / "c" / name, "")
+    write(tmp_path / "c" / "index.json", json.dumps({"shards": [{"samples": 1}], "version": 2}))
+    result = cli("scan", tmp_path / "c", "--dataset", treebank, "--exclude", "old.*")
+    assert "Passed over 4 files: 2 a marker or an index, such as _SUCCESS; 1 excluded" in result.stdout
+    assert "5 shards, such as notes.txt, had no documents" in " ".join(result.stderr.split())
+    cli("scan", tmp_path / "c" / "part-2.jsonl", "--corpus", "nothing")
+    assert "clean" not in levels(store, corpus="nothing").values()
     assert "clean" in levels(store).values() and "unchecked" not in levels(store).values()
 
 
@@ -67,35 +76,39 @@ def test_a_shard_that_changes_during_a_scan_is_not_complete(store, tmp_path, mon
     assert problem["status"] == "partial" and "changed while it was read" in problem["error"]
 
 
-def test_only_what_release_1_misread_is_read_anew(cli, store, tmp_path):
-    """Release 1.0 stored no format. It read the first three as one document, and one field of the fourth."""
-    records = [{"text": "a NOUN"}] * 3
-    write(tmp_path / "c" / "array.json", json.dumps(records))
-    write(tmp_path / "c" / "table.csv", "text\n" + "a NOUN\n" * 3)
-    write(tmp_path / "c" / "pointer.json", "version https://git-lfs.github.com/spec/v1\n")
-    write(tmp_path / "c" / "mixed.jsonl", json_lines([{"text": "a b", "answer": "NOUN"}]))
-    write(tmp_path / "c" / "right.jsonl", json_lines(records))
-    write(tmp_path / "c" / "right.txt", "a NOUN")
-    cli("scan", tmp_path / "c", "--layout", "files", status=1)
-    ids = {row["path"]: row for row in store.query("FROM private.shards")}
+@pytest.mark.parametrize("before, after", [(0, 0), (0, 2 << 20), (2 << 20, 0)])
+def test_a_replaced_file_of_the_same_size_and_time_is_scanned_again(cli, store, tmp_path, before, after):
+    for word, count in (("noun", 0), ("NOUN", 1)):
+        os.utime(path := write_shard(tmp_path / "a.jsonl", ["a" * before, word, "b" * after]), (1, 1))
+        scan(store, path)
+        assert nouns(store) == count
+    os.utime(write_shard(path, ["a" * before, "VERB", "b" * after]), (1, 1))
+    assert "has changed" in cli("corpus", "show", "default", "a.jsonl", 1, status=1).stderr
+
+
+def test_a_corpus_that_was_copied_renamed_and_deleted_counts_once(store, tmp_path):
+    for name in ("a.jsonl", "b.jsonl"):
+        write_shard(tmp_path / "old" / name, ["NOUN"])
+    scan(store, tmp_path / "old")
+    for name in ("a.jsonl", "c.jsonl"):
+        write_shard(tmp_path / "new" / name, ["NOUN"])
+    shutil.rmtree(tmp_path / "old")
+    assert [row["name"] for row in scan(store, tmp_path / "new").shards] == ["a.jsonl", "c.jsonl"] and nouns(store) == 2
+
+
+def test_what_an_earlier_release_read_is_read_anew(cli, store, tmp_path, monkeypatch):
+    path = write(tmp_path / "a.jsonl", json_lines([{"text": "a NOUN"}]))
+    with monkeypatch.context() as patch:
+        patch.setattr(identity, "READING_RULES", 1)
+        scan(store, path)
     with store.writing() as connection:
-        for path, row in ids.items():
-            key = hash63(repr(("default", path, row["size"], row["stamp"], None, None, None, None)).encode())
-            assert key == shard_id(Shard(path, row["size"], row["stamp"], path), ScanSettings(path))
-            for table in ("shards", "passes", "label_counts"):
-                connection.execute(
-                    f"UPDATE private.{table} SET shard_id = ? WHERE shard_id = ?", [key, row["shard_id"]]
-                )
-            lines = 3 if path.endswith("right.jsonl") else 1
-            update = (
-                "UPDATE private.passes SET done = true, error = NULL, lines = $1, documents = $1 WHERE shard_id = $2"
-            )
-            connection.execute(update, [lines, key])
-        connection.execute("""UPDATE private.shards SET layout = NULL, settings = '{"among_loose_files": false}'""")
-    assert "earlier release" in cli("corpus", "show", "default", "array.json", 1, status=1).stderr
-    assert "Skipped 2 shards" in cli("scan", tmp_path / "c", status=1).stdout
-    documents = {row["name"]: row["documents"] for row in store.query("FROM shards WHERE layout IS NOT NULL")}
-    assert documents == {"array.json": 3, "table.csv": 3, "mixed.jsonl": 1} and nouns(store) == 11
+        connection.execute(
+            """UPDATE private.shards SET settings = '{"text_field": "text", "among_loose_files": false}'"""
+        )
+    assert "earlier release" in cli("corpus", "show", "default", "a.jsonl", 1, status=1).stderr
+    assert store.query("SELECT text_fields FROM shards") == [{"text_fields": ["text"]}]
+    result = cli("scan").stdout
+    assert "Skipped" not in result and "narrowed the search to text" in result and nouns(store) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from io import BufferedIOBase
 
 import pyarrow as pa
 
+from ..arrow_rows import has_dictionary, without_rows
 from ..blocks import Block, ShardError
-from ..columns import column_blocks, text_column, without_rows
+from ..columns import column_blocks
 from ..source import Source, Tail
 
 _FILE_MAGIC = b"ARROW1"
@@ -19,15 +20,20 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Block]:
     schema, batches = _opened(source)
-    return column_blocks(batches, text_column(schema, source.settings), source.settings)
+    return column_blocks(batches, schema, source)
 
 
 def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
-    new = pa.ipc.new_file if source.head.startswith(_FILE_MAGIC) else pa.ipc.new_stream
+    is_file = source.head.startswith(_FILE_MAGIC)
+    new = pa.ipc.new_file if is_file else pa.ipc.new_stream
     schema, batches = _opened(source)
-    with source.compressing(output) as copy, new(copy, schema) as writer:
-        for batch in without_rows(batches, lines):
-            writer.write_batch(batch)
+    options = pa.ipc.IpcWriteOptions(unify_dictionaries=True)
+    with source.compressing(output) as copy, new(copy, schema, options=options) as writer:
+        if is_file and has_dictionary(schema):  # a file has one dictionary for all its batches
+            writer.write_table(pa.Table.from_batches(without_rows(batches, lines), schema))
+        else:
+            for batch in without_rows(batches, lines):
+                writer.write_batch(batch)
 
 
 class _Bounded(Tail):

@@ -1,20 +1,27 @@
-"""JSON lines."""
+"""JSON lines. A broken record may run over several lines, as one does whose line feeds were not escaped."""
 
+import re
 from collections.abc import Collection, Iterator
 from io import BufferedIOBase
+from typing import Any
 
 from ....core.records.fields import TEXT_FIELDS, holds_text
+from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
-from ..json_lines import INVALID, is_large, parse, plain_block
+from ..encoding import is_utf8
+from ..json_lines import INVALID, is_large, parse, parsed_lines, plain_block
 from ..lines import Chunk, chunks
-from ..records import Record, block_of, understood
+from ..records import BLANK, OVERSIZED, Record, Unparsed, block_of, understood
 from ..source import Source
+
+_OPENS_RECORD = re.compile(rb"""\[?\{ *["']""")
+_CLOSES_RECORD = re.compile(rb'[^\\]"\}\s*$')
 
 
 def recognises(source: Source) -> bool:
     if not source.is_loose and source.name.endswith((".jsonl", ".ndjson")):
         return True
-    lines = [line for line in source.head.split(b"\n", 20)[:20] if line.strip()]
+    lines = [line for line in source.text_head.split(b"\n", 20)[:20] if line.strip()]
     records = [record for line in lines if line.startswith(b"{") and isinstance(record := parse(line), dict)]
     starts_record = bool(lines) and lines[0].startswith(b'{"') and (len(lines) == 1 or bool(records))
     if source.is_loose:
@@ -26,48 +33,98 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Block]:
-    return understood(_blocks(source), source.settings)
+    return understood(_blocks(source), source)
 
 
 def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
-    line, last, stream = 1, max(lines), source.stream()
-    with source.compressing(output) as copy:
-        while part := stream.read(1 << 20):
-            if line > last:
-                copy.write(part)
-                continue
-            *whole, rest = part.split(b"\n")
-            kept = [text + b"\n" for number, text in enumerate(whole, line) if number not in lines]
-            line += len(whole)
-            copy.write(b"".join(kept) + (b"" if line in lines else rest))
+    line, broken = 0, list[bytes]()  # the lines so far of a broken record that is dropped
+    with source.writing_text(output) as write_text:
+        for chunk in chunks(source.text()):
+            assert chunk.data is not None, "the shard was read whole"
+            kept = []
+            for text in bytes(chunk.data[: chunk.length - 1]).split(b"\n"):
+                line += 1
+                if broken and _goes_on(broken, text):
+                    broken.append(text)
+                elif line in lines:
+                    broken = [text] if _is_invalid(parse(text)) else []
+                else:
+                    broken = []
+                    kept.append(text if chunk.unterminated else text + b"\n")
+            write_text(b"".join(kept))
 
 
 def _blocks(source: Source) -> Iterator[Block]:
-    line, given = 1, source.settings.text_fields
-    fields: list[str] = []  # of the block before
-    for chunk in chunks(source.stream()):
-        block = plain_block(chunk, line, fields[0], given) if len(fields) == 1 and is_large(source.shard) else None
-        yield (block := block or block_of(_batch(chunk, line), line, given))
-        line, fields = block.last_line + 1, list(block.fields)
-    if line == 1:
-        raise ShardError("it is empty.")
+    line, given, records = 1, source.settings.text_fields, _Records(source)
+    field = None  # with the main text of the block before
+    try:
+        for chunk in chunks(source.text()):
+            block = plain_block(chunk, line, field, source) if field and not records.broken else None
+            if not block and (batch := records.of(chunk)):
+                block = block_of(batch, line, given, source.decode)
+            if block:
+                yield block
+                line = block.last_line + 1
+                if is_large(source.shard) and len(given) < 2:
+                    field = next((name for name in given or TEXT_FIELDS if name in block.fields), None)
+    except Exception:
+        if batch := records.finish():
+            yield block_of(batch, line, given, source.decode)
+        raise
+    if batch := records.finish():
+        yield block_of(batch, line, given, source.decode)
+    if records.fault:
+        raise ShardError(records.fault)
 
 
-def _batch(chunk: Chunk, first_line: int) -> list[Record]:
-    batch: list[Record]
-    batch = [(TOO_LARGE, chunk.length)] if chunk.data is None else list(_records(chunk.data, chunk.length))
-    if chunk.unterminated:
-        if batch[-1][0] == INVALID:
-            raise ShardError(f"it ends inside the record on line {first_line + len(batch) - 1:,}, so it is cut short.")
-        batch[-1] = batch[-1][0], batch[-1][1] - 1
-    return batch
+class _Records:
+    """The records of a shard's chunks. A broken one is held back until a line shows that it has ended."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._size = source, 0
+        self.broken: list[bytes] = []
+        self.fault: str | None = None
+
+    def of(self, chunk: Chunk) -> list[Record]:
+        if chunk.data is None:
+            return [*self.finish(), (OVERSIZED, chunk.length)]
+        if not is_utf8(chunk.data, chunk.length) or chunk.data.find(b"\0", 0, chunk.length) >= 0:
+            self._source.soundness.note(chunk.data[: chunk.length])
+        batch: list[Record] = []
+        for record, line in parsed_lines(chunk.data, chunk.length):
+            if self.broken and not _goes_on(self.broken, bytes(line)):
+                batch += self.finish()
+            if self.broken or _is_invalid(record):
+                self._hold(bytes(line[: len(line) - chunk.unterminated]))
+            else:
+                batch.append((record, len(line) - chunk.unterminated))
+        return batch
+
+    def _hold(self, line: bytes) -> None:
+        self.broken.append(line)
+        self._size += len(line)
+        if self._size > blocks.MAX_RECORD_BYTES:
+            raise ShardError(f"it has lines that are not valid JSON, and together {TOO_LARGE}. Mend the file.")
+
+    def finish(self) -> list[Record]:
+        """The broken record's first line has all its text, and the others are blank."""
+        lines, self.broken, self._size = self.broken, [], 0
+        if not lines:
+            return []
+        data = b"".join(lines)
+        if b"}\r{" in data:
+            self.fault = "some of its lines end in a bare carriage return. Convert its line ends to line feeds."
+        elif not data.endswith(b"\n") and not _CLOSES_RECORD.search(data[-100:]):
+            self.fault = "it ends inside its last record, so it is cut short. Fetch the file again."
+        record = Unparsed(data.decode("utf-8-sig", "replace").strip(), INVALID)
+        return [(record, len(data)), *[(BLANK, 0)] * (len(lines) - 1)]
 
 
-def _records(data: bytearray, length: int) -> Iterator[Record]:
-    start, view = 0, memoryview(data)
-    while start < length:
-        end = data.index(b"\n", start) + 1
-        if (record := parse(view[start:end])) == INVALID and data.find(b"}\r{", start, end) >= 0:
-            raise ShardError("some of its lines end in a bare carriage return. Convert its line ends to line feeds.")
-        yield record, end - start
-        start = end
+def _is_invalid(record: Any) -> bool:
+    return isinstance(record, Unparsed) and record.fault == INVALID
+
+
+def _goes_on(broken: list[bytes], line: bytes) -> bool:
+    """Whether a line is more of a broken record, and neither opens an object nor follows its closing bracket."""
+    brackets = broken[0][:1] + broken[-1].rstrip()[-1:]
+    return not (_OPENS_RECORD.match(line) or (line[:1] == brackets[:1] and brackets in (b"{}", b"[]", b'""')))

@@ -1,11 +1,13 @@
 """Parquet."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from io import BufferedIOBase
-from itertools import chain, islice
 
-from ..blocks import Block
-from ..columns import BATCH_ROWS, column_blocks, kept_columns, text_column, without_rows
+import pyarrow as pa
+
+from ..arrow_rows import without_rows
+from ..blocks import Block, ShardError
+from ..columns import BATCH_ROWS, column_blocks, needed_columns
 from ..source import Source
 
 
@@ -14,18 +16,22 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Block]:
-    """Of plain documents only the first rows are read in all columns, to see whether others hold text."""
     import pyarrow.parquet as pq
 
     parquet = pq.ParquetFile(source.file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
     if not parquet.metadata.num_rows:
-        return iter(())
-    column = text_column(parquet.schema_arrow, source.settings)
-    batches = parquet.iter_batches(BATCH_ROWS, use_threads=False)
-    if column:
-        needed = parquet.iter_batches(BATCH_ROWS, columns=[column, *kept_columns(source.settings)], use_threads=False)
-        batches = chain([next(batches)], islice(needed, 1, None))
-    return column_blocks(batches, column, source.settings)
+        return
+    schema = parquet.schema_arrow
+    batches = parquet.iter_batches(BATCH_ROWS, columns=needed_columns(schema, source.settings), use_threads=False)
+    yield from column_blocks(_counted(batches, parquet.metadata.num_rows), schema, source)
+
+
+def _counted(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        rows -= len(batch)
+        yield batch
+    if rows:
+        raise ShardError("it has other rows than its footer says, so it is damaged. Fetch the file again.")
 
 
 def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:

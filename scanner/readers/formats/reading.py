@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -14,17 +14,13 @@ import pyarrow as pa
 
 from ....core.compression import READ_ERRORS
 from ....core.errors import TagleakError
-from ....core.records.fields import TEXT_FIELDS
-from ....core.wording import listed
 from ...settings import ReadSettings
 from .. import remote
 from ..blocks import Block, ShardError
-from ..records import NO_TEXT
 from ..shards import Shard
 from ..source import Source, open_shard
-from . import READERS, format_of
+from . import READERS, blocks_of, format_of
 
-_FEW_LOST = 20  # bad records that a shard may have even if it has fewer documents
 _ADDRESS = re.compile(r"://|/line\d+$")
 
 
@@ -46,25 +42,10 @@ def opened(shard: Shard, settings: ReadSettings) -> Iterator[Source]:
 def read_blocks(source: Source) -> Iterator[Block]:
     """The shard's records, in blocks that depend only on its content."""
     name, hides_source = format_of(source), None
-    for block in _mostly_read(READERS[name].read(source)):
+    for block in blocks_of(source, name):
         if hides_source is None:
             hides_source = _names_each_document(block, source.settings)
         yield replace(block, format=name, record=partial(_sourceless, block.record) if hides_source else block.record)
-
-
-def _mostly_read(parts: Iterable[Block]) -> Iterator[Block]:
-    """A shard that lost more records than it gave documents was not searched, so it must clear no sentence."""
-    documents = lost = 0
-    unread: frozenset[str] = frozenset()
-    for block in parts:
-        documents += len(block.sizes) - len(block.not_documents)
-        unread = unread or block.unread
-        lost += sum(bool(fault and (fault != NO_TEXT or unread)) for fault in block.not_documents.values())
-        yield block
-    if documents and lost > max(documents, _FEW_LOST):
-        advice = f"Give --text-field for each text: these were not read: {listed(sorted(unread), 12)}."
-        advice = advice if unread else "Mend the file, or give --layout files."
-        raise ShardError(f"{lost:,} of its {lost + documents:,} records could not be searched. {advice}")
 
 
 def _names_each_document(block: Block, settings: ReadSettings) -> bool:
@@ -81,27 +62,15 @@ def _sourceless(record: Callable[[int], Mapping[str, Any]], line: int) -> Mappin
 
 
 def is_misread(shard: Shard, settings: ReadSettings, stored: Mapping[str, Any]) -> bool:
-    """Whether an unchanged shard has other documents now than when it was scanned, going by its start.
-
-    Its neighbours may have changed, and with them its format. Release 1.0, which stored no format, knew only three,
-    and took one field of each record.
-    """
+    """Whether an unchanged shard has another format now than when it was scanned, since its neighbours changed."""
     has_moved = json.loads(stored["settings"])["among_loose_files"] != shard.among_loose_files
-    if not stored["lines"] or (stored["layout"] and not has_moved):
+    if not (has_moved and stored["lines"]):
         return has_moved
     try:
         with opened(shard, settings) as source:
-            name = format_of(source)
-            if stored["layout"] or name not in ("jsonl", "parquet", "files"):
-                return name != stored["layout"]
-            if name == "files" or not (block := next(READERS[name].read(source), None)):
-                return stored["lines"] > 1
+            return format_of(source) != stored["layout"]
     except ShardError as error:
         return error.__cause__ is None  # a file that cannot be had now keeps its rows
-    passed_over = NO_TEXT in (stored["first_bad_record"] or "") and NO_TEXT not in block.not_documents.values()
-    is_plain = len(block.fields) == 1 and block.fields <= {*TEXT_FIELDS, *settings.text_fields}
-    was_whole = stored["status"] == "complete" and block.last_line > stored["lines"]
-    return passed_over or was_whole or not is_plain or _names_each_document(block, settings)
 
 
 def documents_at(shard: Shard, settings: ReadSettings, lines: Collection[int]) -> Iterator[Block]:

@@ -11,12 +11,14 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from ....core.compression import READ_ERRORS
+from ....core.records.values import is_media
 from .. import blocks
 from ..blocks import Block, ShardError, joined
 from ..shards import Shard
 from ..source import Source
 
 MAX_DEPTH, MAX_MEMBER_BYTES = 3, 16 << 30
+_APPLE_DOUBLE = b"\0\5\x16\7"  # the files named ._NAME, in which macOS keeps a file's attributes
 _IN_MEMORY = 32 << 20
 _MEDIA = tuple(".jpg .jpeg .png .gif .webp .bmp .tif .tiff .ico .wav .flac .mp3 .ogg .opus .mp4 .webm .mkv".split())
 
@@ -33,7 +35,7 @@ def read(source: Source) -> Iterator[Block]:
     fault: Exception | None = None
     try:
         for entry, member in _members(source):
-            if entry.name.lower().endswith(_MEDIA):
+            if member and _is_media(member):
                 media.add(f"*{posixpath.splitext(entry.name)[1].lower()}")
             try:
                 for block in _blocks(member):
@@ -78,9 +80,16 @@ def _reader(member: Source) -> Any:
     return READERS[format_of(member)]
 
 
+def _is_media(member: Source) -> bool:
+    """The name alone does not say so: any file that may be text is searched."""
+    return is_media(member.head) or (member.name.endswith(_MEDIA) and b"\0" in member.head)
+
+
 def _blocks(member: Source | None) -> Iterator[Block]:
-    if member and member.shard.size and not (member.name.startswith("._") or member.name.endswith(_MEDIA)):
-        for block in _reader(member).read(member):
+    from . import blocks_of, format_of
+
+    if member and member.shard.size and not (_is_media(member) or member.head.startswith(_APPLE_DOUBLE)):
+        for block in blocks_of(member, format_of(member)):
             yield block if block.fields else replace(block, record=_named(block, member.shard.path))
 
 

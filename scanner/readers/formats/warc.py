@@ -1,20 +1,39 @@
-"""Common Crawl's WET (text) and WARC (HTTP replies). Each page is a line."""
+"""Common Crawl's WET (text) and WARC (HTTP replies). A line is a page, with the other records about its address."""
 
+import html
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from io import BufferedIOBase
-from itertools import pairwise
 from typing import Any
 
+from ....core.records.values import is_media
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..records import Record, batched, block_of
 from ..source import Source, Tail
 
 _PAGES = ("conversion", "response", "resource")
-_TEXT_TYPES = re.compile(r"^text/|json|xml|javascript|^$")
+_MEDIA_TYPES = re.compile(r"^(image|audio|video)/(?!svg)|font")
+_PACKED = (b"%PDF", b"PK\3\4", b"\x1f\x8b")
 _CUT = "it is cut short or damaged{}. Fetch the file again."
+
+
+@dataclass
+class _Line:
+    start: int  # in the decompressed file
+    size: int = 0
+    page: dict[str, Any] = field(default_factory=dict)
+    address: str | None = None
+    others: list[str] = field(default_factory=list)  # headers, and the records that are no pages
+
+
+@dataclass
+class _PassedOver:
+    """Types of reply."""
+
+    media: set[str] = field(default_factory=set)
+    binary: set[str] = field(default_factory=set)  # these may hold text, as a PDF does
 
 
 def recognises(source: Source) -> bool:
@@ -22,31 +41,65 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Block]:
-    line = 1
-    unread: set[str] = set()
-    for batch in batched(page for _, page in _records(source, unread) if page):
-        yield replace(block_of(batch, line, ["text"]), fields=frozenset(), unread=frozenset(unread))
+    line, passed, given = 1, _PassedOver(), ["text"] if source.settings.text_fields else []
+    for batch in batched(map(_record, _lines(source, passed))):
+        yield replace(block_of(batch, line, given), unread=frozenset(passed.media | passed.binary))
         line += len(batch)
+    if passed.binary and not given:
+        raise ShardError(
+            f"it has replies whose text cannot be read, such as {min(passed.binary)}. If only the visible text of its "
+            "pages was trained on, give --text-field text."
+        )
 
 
 def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
     """Each record is compressed alone, so that an index can point at it."""
-    starts, dropped, line = [], set(), 0
-    for start, page in _records(source, set()):
-        starts.append(start)
-        if page and (line := line + 1) in lines:
-            dropped.add(start)
-    stream = source.stream()
+    starts: list[int] = []
+    firsts = {line.start for line in _lines(source, _PassedOver(), starts)}
+    stream, line = source.stream(), 0
     stream.read(starts[0])
-    for start, end in pairwise([*starts, -1]):
+    for start, end in zip(starts, [*starts[1:], -1], strict=True):
         record = stream.read(end - start if end > 0 else -1)
-        if start not in dropped:
+        line += start in firsts
+        if line not in lines:
             with source.compressing(output) as copy:
                 copy.write(record)
 
 
-def _records(source: Source, unread: set[str]) -> Iterator[tuple[int, Record | None]]:
-    """Each record's offset, and its page if it has one. FastWARC takes a file that is cut short for a whole one."""
+def _record(line: _Line) -> Record:
+    return {"text": "", **line.page, "url": line.address, "metadata": "\n\n".join(line.others)}, line.size
+
+
+def _lines(source: Source, passed: _PassedOver, starts: list[int] | None = None) -> Iterator[_Line]:
+    """A record with no address, such as the one that describes the file, belongs to the page that follows it."""
+    line = None
+    try:
+        for start, record, content in _records(source):
+            is_page = record.headers["WARC-Type"] in _PAGES
+            address = record.headers.get("WARC-Target-URI", "").strip("<>") or None
+            is_other = line and (line.address not in (None, address) or (line.page and is_page))
+            if line and (is_other or (line.size > blocks.BLOCK_BYTES and not line.page and not is_page)):
+                yield line
+                line = None
+            line = line or _Line(start)
+            line.address, line.size = address, line.size + len(content)
+            line.others += [f"{name}: {value}" for name, value in record.headers.items() if " " in value]
+            if is_page:
+                line.page = {**_page(record, content, line.others, passed), "id": record.record_id}
+            else:
+                line.others.append(content.decode("utf-8", "replace"))
+            if starts is not None:
+                starts.append(start)
+    except Exception:
+        if line:
+            yield line
+        raise
+    if line:
+        yield line
+
+
+def _records(source: Source) -> Iterator[tuple[int, Any, bytes]]:
+    """Each record with its offset and content. FastWARC takes a file that is cut short for a whole one."""
     from fastwarc.warc import ArchiveIterator
 
     tail, number = Tail(source.stream()), 0
@@ -59,33 +112,35 @@ def _records(source: Source, unread: set[str]) -> Iterator[tuple[int, Record | N
         content = record.reader.read()
         if is_wrong or len(content) != size or "Content-Length" not in headers or "WARC-Type" not in headers:
             raise ShardError(_CUT.format(f" at record {number:,}"))
-        page = _page(record, content, unread) if headers["WARC-Type"] in _PAGES else None
-        yield start, None if page is None else (page, size)
+        yield start, record, content
     if not number or tail.read(1) or not tail.last.endswith(b"\n"):
-        raise ShardError(_CUT.format("") if number else "it is empty.")
+        raise ShardError(_CUT.format(""))
 
 
-def _page(record: Any, content: bytes, unread: set[str]) -> dict[str, Any] | str | None:
+def _page(record: Any, content: bytes, others: list[str], passed: _PassedOver) -> dict[str, str]:
+    """A page's visible text, and its HTML, which has what scripts, attributes and comments hold."""
     from resiliparse.extract.html2text import extract_plain_text
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
-    fields = {"url": record.headers.get("WARC-Target-URI", "").strip("<>") or None, "id": record.record_id}
     if record.headers["WARC-Type"] == "conversion":
-        return fields | {"text": content.decode("utf-8", "replace")}
+        return {"text": content.decode("utf-8", "replace")}
     kind, charset = record.headers.get("Content-Type", ""), None
     if content.startswith(b"HTTP/"):
+        others.append(re.split(rb"\r?\n\r?\n", content, maxsplit=1)[0].decode("utf-8", "replace"))
         kind, charset, content = _reply(content)
     if len(content) > blocks.MAX_RECORD_BYTES:
-        return TOO_LARGE
+        raise ShardError(f"a page is {TOO_LARGE}.")
     kind = kind.partition(";")[0].strip().lower()
-    if not _TEXT_TYPES.search(kind) and (b"\0" in content[:4096] or kind.startswith("image/") or "pdf" in kind):
-        unread.add(kind[:50])
-        return None
+    is_binary = content.startswith(_PACKED) or (b"\0" in content[:4096] and not kind.startswith("text/"))
+    if is_binary or is_media(content):
+        (passed.media if is_media(content) or _MEDIA_TYPES.search(kind) else passed.binary).add(kind[:50] or "unnamed")
+        return {}
     known = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None  # servers send any name
     text = bytes_to_str(content, known or detect_encoding(content, from_html_meta=True) or "utf-8")
     if "html" in kind or (not kind and text.lstrip().startswith("<")):
-        text = extract_plain_text(text, list_bullets=False, alt_texts=False, form_fields=True, noscript=True)
-    return fields | {"text": text}
+        visible = extract_plain_text(text, list_bullets=False, alt_texts=False, form_fields=True, noscript=True)
+        return {"text": visible, "html": html.unescape(text)}
+    return {"text": text}
 
 
 def _reply(content: bytes) -> tuple[str, str | None, bytes]:

@@ -9,7 +9,6 @@ from tagleak.core import Store, add_datasets, load_sentences
 from tagleak.core.files import read_bytes
 from tagleak.scanner import ScanSettings, clean_dataset, scan
 from tagleak.scanner.readers.names import DROPPED_LIST
-from tests.containers import json_lines, parquet
 from tests.corpora import conllu, levels, write, write_shard
 
 
@@ -93,29 +92,9 @@ def test_cleaning_says_what_it_cannot_remove(cli, tmp_path, sample):
     for kind, name in (("dataset", "set"), ("corpus", "default")):
         said = " ".join(cli("clean", kind, name, "-o", tmp_path / kind, "--split", "test").stderr.split())
         assert "set has no test split" in said and "add --split train" in said
-    assert "did not search these fields or kinds of file: notes" in said and dropped(tmp_path / "corpus") == []
+    assert "only these fields were searched: text" in said and dropped(tmp_path / "corpus") == []
     said = cli("clean", "corpus", "default", "-o", tmp_path / "corpus").stderr
     assert "has no" not in said and dropped(tmp_path / "corpus") == [(1, None)]
-
-
-@pytest.mark.parametrize("name, content", [("0.jsonl", json_lines), ("0.parquet", parquet)])
-@pytest.mark.parametrize("others, level", [(2, "clean"), (300, "unchecked")])
-def test_text_in_a_field_that_is_not_read(cli, store, tmp_path, sample, others, level, name, content):
-    longest = max(sample, key=lambda sentence: len(sentence.words))
-    records = [{"text": "nothing", "body": None}, *[{"body": " ".join(longest.words)}] * others]
-    shard = write(tmp_path / "in" / name, content(records))
-    said = cli("scan", shard, "--dataset", write(tmp_path / "set" / "test.conllu", conllu([longest])), status=1).stderr
-    assert levels(store) == {0: level} and "body" in said and "--text-field" in said
-    said = " ".join(cli("clean", "dataset", "set", "-o", tmp_path / "out").stderr.split())
-    assert f"did not search {others} bad records or these fields or kinds of file: body" in said
-    cli("scan", shard, "--text-field", "text", "--text-field", "body")
-    assert levels(store) == {0: "text"}
-
-
-@pytest.mark.parametrize("line, status", [('{"text": cut', "partial"), ('{"text": null}', "complete")])
-def test_a_shard_that_is_mostly_lost_is_not_complete(store, tmp_path, line, status):
-    shard = write(tmp_path / "0.jsonl", '{"text": "a"}\n' + f"{line}\n" * 30)
-    assert [(row["status"], row["bad_records"]) for row in scan(store, shard).shards] == [(status, 30)]
 
 
 def test_a_shard_that_a_folder_has_gained_is_named(cli, corpus, treebank, tmp_path):

@@ -43,13 +43,12 @@ def test_unreadable_shards_fail_by_name_and_stop_no_other(cli, store, tmp_path):
     damaged[12:20] = bytes([255] * 8)
     contents = {
         "damaged.jsonl.gz": (damaged, "cannot be read"),
-        "empty.jsonl.zst": (b"", "empty"),
-        "empty.jsonl": (b"", "empty"),
-        "hollow.jsonl.zst": (zstd.compress(b""), "empty"),
+        "empty.jsonl.zst": (b"", "no bytes"),
+        "empty.parquet": (b"", "no bytes"),
         "page.jsonl.zst": (b"<html>Not found</html>", "not compressed"),
-        "prose.jsonl": (b"one\ntwo\n", "line 1 is not valid JSON"),
-        "mac.jsonl": (b'{"text": "a"}\r{"text": "b"}\r', "carriage return"),
-        "field.jsonl": (b'{"body": "NOUN", "meta": {"url": 1}}\n', "The fields are: body, meta.url"),
+        "words.jsonl": (b'{"word": "a", "meta": {"n": 1}}\n' * 2, "The fields are: word, meta.n"),
+        "wide.jsonl": (RECORD.decode().encode("utf-16"), "--encoding"),
+        "wide.csv": ("text\na b c d\n".encode("utf-16-be"), "--encoding"),
         "cut.parquet": (b"PAR1" + bytes(50), "cannot be read"),
         "archive.zip": (b"PK" + bytes(600), "binary"),
         "pointer.parquet": (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"),
@@ -76,10 +75,10 @@ def test_odd_records_are_scanned_and_bad_ones_counted(cli, store, tmp_path, tree
         b"",
         b'{"text": "\\u00ADJ"}',
     ]
-    bad = [b"[1]", b'{"text": null}', b'{"text": "a"} x', b'{"text": "a", "meta": ' + b"[" * 100_000]
-    cli("scan", write(tmp_path / "a.jsonl", b"\n".join([*odd, *bad, RECORD])), "--dataset", treebank, status=1)
+    bad = [b"1", b'{"text": null}', b'{"text": "a"} x', b'{"text": "a", "meta": ' + b"[" * 100_000]
+    cli("scan", write(tmp_path / "a.jsonl", b"\n".join([*odd, *bad, RECORD])), "--dataset", treebank)
     row = shards(store)["a.jsonl"]
-    assert (row["status"], row["documents"], row["bad_records"]) == ("complete", 4, 4) and "line 5" in row["error"]
+    assert (row["status"], row["documents"], row["bad_records"]) == ("complete", 6, 4) and "line 5" in row["error"]
     assert nouns(store) == 3 and ("ADJ", "occurrences") not in stored_counts(store)
     assert {(row["unread_records"], row["unchecked"]) for row in store.query("FROM leakage")} == {(4, 0)}
 
@@ -97,7 +96,7 @@ def test_a_record_past_the_limit_is_refused_by_name(store, tmp_path, monkeypatch
     [problem] = scan(
         store, ScanSettings([write_shard(tmp_path / "a.jsonl", ["NOUN " * n for n in (1, 9000, 1500, 1)])])
     ).problems
-    assert "line 2 is larger than the limit" in problem["error"]
+    assert "line 2 is larger than the limit" in problem["error"] and problem["status"] == "partial"
     assert nouns(store) == 1502 and problem["bytes"] == (tmp_path / "a.jsonl").stat().st_size
 
 
@@ -106,7 +105,7 @@ def test_layouts_and_fields(cli, store, tmp_path):
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "stack.parquet")
     write(tmp_path / "c4.json.gz", json.dumps({"raw_content": "é NOUN", "source": "Web"}, ensure_ascii=False))
     write(tmp_path / "loose.md", "NOUN\nNOUN")
-    cli("scan", tmp_path / "*.parquet", tmp_path / "c4.json.gz", tmp_path / "loose.md", status=1)
+    cli("scan", tmp_path / "*.parquet", tmp_path / "c4.json.gz", tmp_path / "loose.md")
     counts = store.query("SELECT subset, occurrences FROM label_frequency_by_subset ORDER BY subset")
     assert [tuple(row.values()) for row in counts] == [("Code", 200), ("Web", 1), (None, 2)]
     assert shards(store)["stack.parquet"]["bad_records"] == 200

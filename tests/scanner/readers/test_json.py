@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tagleak.core.nested import strings
 from tagleak.core.wording import storable
-from tagleak.scanner.readers import blocks
+from tagleak.scanner.readers import blocks, json_lines
 from tagleak.scanner.readers.blocks import ShardError
 from tagleak.scanner.readers.formats import json_array, jsonl
-from tagleak.scanner.readers.json_lines import LARGE_BYTES, plain_block
+from tagleak.scanner.readers.json_lines import LARGE_BYTES
 from tagleak.scanner.readers.lines import chunks
-from tagleak.scanner.readers.records import LOOKED_AT
 from tagleak.scanner.readers.shards import Shard
 from tagleak.scanner.readers.source import HEAD_BYTES, Source
 from tagleak.scanner.settings import ReadSettings
@@ -39,60 +39,73 @@ def lines(draw):
     return line
 
 
-def plain_text(line):
+def source_of(content, size=0, **options):
+    return Source(io.BytesIO(content), Shard("a", size, None, "a"), ReadSettings(**options))
+
+
+def plain_strings(line):
+    """Every string that is a value, also of a key that stands twice."""
     try:
-        text = json.loads(line.decode("utf-8", "replace"))["text"]
-    except (ValueError, KeyError, TypeError):
-        return None
-    return storable(text) if isinstance(text, str) else None
+        return list(strings(json.loads(line.decode("utf-8", "replace"), object_pairs_hook=lambda p: [v for _, v in p])))
+    except ValueError:
+        return [line.decode("utf-8", "replace").strip()]
 
 
 @settings(max_examples=200)
-@given(st.lists(lines(), max_size=4))
-def test_json_lines_are_read_as_json_loads_reads_them(shard):
-    shard = [b'{"text": ""}', *shard]
-    [block] = jsonl.read(Source(io.BytesIO(b"\n".join(shard) + b"\n"), Shard("a", 0, None, "a"), ReadSettings()))
-    texts = [
-        None if n + 1 in block.not_documents else block.data(n).decode("utf-8", "replace") for n in range(len(shard))
-    ]
-    assert texts == list(map(plain_text, shard))
+@given(lines())
+def test_a_json_line_gives_the_strings_that_json_loads_gives(line):
+    *_, block = jsonl.read(source_of(b'{"text": ""}\n' + line + b"\n"))
+    assert [
+        text for text in plain_strings(line) if " " in text and storable(text) not in block.text.tobytes().decode()
+    ] == []
 
 
-PROSE = "A passage that is long enough to be worth a report if it is unread."
 BLOCK_BYTES = 4096
-ORDINARY = [b'{"meta": 1, "text": "a", "z": 2}'] * (LOOKED_AT + 1)
-other_records = st.dictionaries(
-    st.sampled_from(["text", "Text", "content", "meta", "z", "zz", "answer", "messages", "title"]),
-    st.sampled_from([PROSE, "é\ud83d", "", 2, None, [PROSE]]),
-    max_size=3,
-).map(lambda record: json.dumps({"meta": 1, "text": "b"} | record).encode())
+KEYS = ["text", "Text", "content", "meta", "z", "answer", "label", "messages", "role", "a key", "input_ids", "tokens"]
+some_values = st.recursive(
+    st.sampled_from(["a b", "a", " ", "é\ud83d", "", '["a\\nb"]', 2, None, True, list(range(2)), list(range(9))]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=2),
+    max_leaves=3,
+)
 
 
-def described(content, size, text_field):
-    source = Source(io.BytesIO(content), Shard("a", size, None, "a"), ReadSettings(text_field=text_field))
+@st.composite
+def similar_lines(draw):
+    """Lines with the same keys, since the kernel checks only one line of each structure."""
+    keys = draw(st.permutations(["text", *draw(st.lists(st.sampled_from(KEYS[1:]), max_size=2))]))
+    rows = draw(st.lists(st.tuples(*(st.just("b c") if key == "text" else some_values for key in keys)), max_size=6))
+    members = [[f'"{key}": {json.dumps(value)}' for key, value in zip(keys, row, strict=True)] for row in rows]
+    return [("{" + ", ".join(own) + "}").encode() for own in members]
+
+
+def described(content, size, text_fields):
     with mock.patch.object(blocks, "BLOCK_BYTES", BLOCK_BYTES):
-        for block in jsonl.read(source):
-            records = [block.record(line) for line in range(block.first_line, block.last_line + 1)]
-            yield storable(json.dumps(records, ensure_ascii=False)), block.text.tobytes(), block.offsets.tolist()
-            yield block.first_line, block.sizes.tolist(), block.not_documents, block.fields, block.unread
+        try:
+            for block in jsonl.read(source_of(content, size, text_fields=text_fields)):
+                for index, line in enumerate(range(block.first_line, block.last_line + 1)):
+                    yield storable(json.dumps([block.record(line), block.document(line)], ensure_ascii=False))
+                    yield line, block.data(index), block.sizes[index], block.main_sizes[index]
+                yield set(block.not_documents), block.faults, block.fields
+        except ShardError as error:
+            yield str(error)
 
 
-@settings(max_examples=400, deadline=None)
-@given(st.lists(lines() | other_records, min_size=1, max_size=2), st.sampled_from([None, "text"]))
-def test_large_shards_are_read_as_small_ones_are(more, text_field):
+@settings(max_examples=400)
+@given(st.lists(lines(), min_size=1, max_size=2) | similar_lines(), st.sampled_from([(), (), "text"]))
+def test_large_shards_are_read_as_small_ones_are(more, text_fields):
     first_block = b'{"text": "a"}'.ljust(BLOCK_BYTES - 1)  # which shows the kernel its field
-    content = b"\n".join([first_block, *ORDINARY, *more, ORDINARY[0], b""])
-    assert list(described(content, LARGE_BYTES, text_field)) == list(described(content, 0, text_field))
+    content = b"\n".join([first_block, b'{"meta": 1, "text": "a", "z": "b"}', *more, b""])
+    assert list(described(content, LARGE_BYTES, text_fields)) == list(described(content, 0, text_fields))
 
 
 @pytest.mark.parametrize("is_ascii", [True, False])
-def test_ordinary_records_are_decoded_by_the_kernel(is_ascii):
-    record = {"id": -1.5e-9, "content": 'a\t"é😀', "meta": {"content": [1, {}, [], None, True]}}
-    records = [record] * 30 + [record | {"title": PROSE}]
-    content = "".join(json.dumps(record, ensure_ascii=is_ascii) + "\r\n" for record in records).encode()
-    block = plain_block(next(chunks(io.BytesIO(content))), 5, "content", ())
-    assert (block.data(29).decode(), block.record(34)) == (record["content"], record)
-    assert (block.fields, block.unread) == ({"content"}, {"title"})
+def test_ordinary_records_are_decoded_by_the_kernel_with_their_metadata(is_ascii):
+    record = {"id": -1.5e-9, "url": "é", "content": 'a\t"é😀', "meta": {"spans": [[1, 2]], "tags": ["a b"]}}
+    content = "".join(json.dumps(record, ensure_ascii=is_ascii) + "\r\n" for _ in range(30)).encode()
+    with mock.patch.object(json_lines, "mended", lambda block, odd, _: None if odd else block):
+        block = json_lines.plain_block(next(chunks(io.BytesIO(content))), 5, "content", source_of(b""))
+    assert (block.data(29).decode(), block.record(34)) == ('a\t"é😀\n\nurl: é\n\ntags:\na b', record)
+    assert block.fields == {"content", "url", "meta"}
 
 
 @settings(max_examples=100)

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from tagleak.core.records import document_of
 from tagleak.scanner.readers.blocks import ShardError
 from tests.containers import blocks_of, json_lines, parquet, texts_of
 from tests.corpora import write
@@ -40,15 +43,15 @@ def test_each_record_of_a_mixed_shard_is_read_by_its_own_fields(tmp_path):
 
 
 @pytest.mark.parametrize("name, content", [("a.jsonl", json_lines), ("a.parquet", parquet)])
-def test_given_fields_and_those_that_are_passed_over(tmp_path, name, content):
+def test_given_fields(tmp_path, name, content):
     path = write(tmp_path / name, content([{"text": "t", "a": {"q": "Q", "n": 7}, "talk": CHAT, "body": LONG}] * 300))
-    block = next(blocks_of(path))
-    assert (block.fields, block.unread) == ({"text"}, {"body"})
-    assert set(texts_of(path, text_field=["talk.1.content", "a.q", "a.n"])) == {"B\n\nQ\n\nn: 7"}
-    assert texts_of(path, text_field="talk.content") == texts_of(path, text_field="talk") == ["Why so?\n\nB"] * 300
-    assert texts_of(path, text_field="a.q") == ["Q"] * 300
+    assert next(blocks_of(path)).fields == {"text", "a", "talk", "body"}
+    assert set(texts_of(path, text_fields="text", whole=True)) == {"t"}
+    assert set(texts_of(path, text_fields=["talk.1.content", "a.q", "a.n"])) == {"B\n\nQ\n\nn: 7"}
+    assert texts_of(path, text_fields="talk.content") == texts_of(path, text_fields="talk") == ["Why so?\n\nB"] * 300
+    assert texts_of(path, text_fields="a.q") == ["Q"] * 300
     with pytest.raises(ShardError, match="no field 'typo'"):
-        texts_of(path, text_field=["text", "typo"])
+        texts_of(path, text_fields=["text", "typo"])
 
 
 @pytest.mark.parametrize(
@@ -62,8 +65,24 @@ def test_a_source_that_differs_on_every_line_is_no_subset(tmp_path, source, coun
 
 
 @pytest.mark.parametrize("name, content", [("a.jsonl", json_lines), ("a.parquet", parquet)])
-@pytest.mark.parametrize("field, value", [("label", "18"), ("Label", 0), ("target", "B")])
-def test_a_label_beside_the_text_is_named_as_unread_and_can_be_asked_for(tmp_path, name, content, field, value):
-    path = write(tmp_path / name, content([{"text": LONG, field: value, "meta": {"label": "web"}}]))
-    assert (texts_of(path), next(blocks_of(path)).unread) == ([LONG], {field})
-    assert not next(blocks_of(path, text_field=["text", field])).unread
+@pytest.mark.parametrize(
+    "record, text, field",
+    [
+        ({"id": "7", "text": "A b", "n": 3, "meta": {"by": "a b", "": ""}}, "A b\n\nid: 7\n\nby:\na b", "meta.by"),
+        ({"text": "A b", "Label": 0}, "A b\n\nLabel: 0", "Label"),
+        ({"text": "A b", "meta": {"is_correct": True, "score": 1}}, "A b\n\nis_correct: true", "meta.is_correct"),
+        (
+            {"prompt": CHAT, "reward_model": {"ground_truth": 9}},
+            "Why so?\n\nB\n\nground_truth: 9",
+            "reward_model.ground_truth",
+        ),
+        ({"messages": json.dumps(CHAT)}, "Why so?\n\nB", "messages.1.content"),
+        ({"text": "A b", "words": ["a", "b"]}, 'A b\n\nwords: ["a", "b"]', "words"),
+        ({"text": "A b", "meta": '{"q": "\\u00e9 b"}'}, 'A b\n\nmeta:\n{"q": "\\u00e9 b"}\n\nq:\né b', "meta.q"),
+        ({"How many?": 4}, "How many?: 4", "How many?"),
+    ],
+)
+def test_the_other_texts_follow_the_main_one(tmp_path, name, content, record, text, field):
+    [block] = blocks_of(write(tmp_path / name, content([record])))
+    assert block.data(0).decode() == document_of(record).text == text
+    assert block.document(1).field_at(len(text) - 1) == field

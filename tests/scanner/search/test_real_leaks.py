@@ -28,7 +28,8 @@ def listed(path):
 
 
 def levels_in(store, folder):
-    assert not scan(store, ScanSettings([folder], corpus=folder.name, layout="files")).problems
+    problems = scan(store, ScanSettings([folder], corpus=folder.name, layout="files")).problems
+    assert ["not UTF-8" in row["error"] for row in problems] == [True] * 2 * (folder.name == "wild")
     rows = store.query("SELECT parse_filename(shard) AS file, * FROM overlap WHERE corpus = ?", [folder.name])
     return {(row["file"], row["dataset"], row["split"], str(row["position"])): row["level"] for row in rows}
 
@@ -114,7 +115,7 @@ def test_a_test_split_as_shuffled_chats(store, shared_data, tmp_path):
 def test_the_made_up_shapes_and_numbers(store, shared_data):
     faults = shared_data.parent / "faults"
     add_datasets(store, [faults / "mini"])
-    scan(store, ScanSettings([faults / "shapes.jsonl", faults / "numbers.jsonl"], text_field="text"))
+    scan(store, ScanSettings([faults / "shapes.jsonl", faults / "numbers.jsonl"], text_fields="text"))
     rows = store.query("SELECT parse_filename(shard) AS file, * FROM overlap")
     expected = [json.loads(line) for line in (faults / "shapes.jsonl").read_text().splitlines()]
     found = {(row["line"], row["position"], row["level"]) for row in rows if row["file"] == "shapes.jsonl"}
