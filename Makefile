@@ -4,7 +4,7 @@ PACKAGES := core matching models scanner harness probes sql reports audit demo c
 # Without it, every command that a test starts would compile all that it imports again.
 BYTECODE := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(CURDIR)/build/bytecode
 
-.PHONY: install demo test lint bench tools browser
+.PHONY: install demo test test-wheel lint bench tools browser
 
 install: .venv/.installed
 
@@ -20,6 +20,17 @@ demo: install
 # Tests that need llama-server or rclone find them on the PATH, or skip. `make tools` installs both.
 test: install
 	PATH="$$PATH:$(CURDIR)/.tools/bin" OMP_NUM_THREADS=1 $(BYTECODE) $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# What a user gets today: the wheel, with no extra and the newest release of each dependency.
+# It is built from a copy, so that it can run beside `install`.
+WHEEL := build/wheel
+test-wheel:
+	rm -rf $(WHEEL) && mkdir -p $(WHEEL)/source
+	cp -R $(PACKAGES) pyproject.toml README.md $(WHEEL)/source
+	$(PYTHON) -m venv $(WHEEL)
+	$(WHEEL)/bin/pip install --quiet --no-compile $(WHEEL)/source hypothesis pytest
+	$(BYTECODE) $(WHEEL)/bin/tagleak demo $(WHEEL)/demo
+	$(BYTECODE) $(WHEEL)/bin/pytest -p no:cacheprovider tests/project/test_each_scan.py
 
 tools:
 	test -x .tools/bin/rclone || micromamba create --yes --quiet -p $(CURDIR)/.tools -c conda-forge 'llama.cpp=*=cpu*' rclone

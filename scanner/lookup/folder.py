@@ -28,7 +28,10 @@ class FolderIndex(Index):
             advice = "bytes. Drop --tokenizer" if vocabulary else "tokens. Give the --tokenizer that it was built with"
             raise SettingsError(f"The index in {folder} holds {advice}.")
         with needs_extra("index"):
-            from infini_gram.engine import InfiniGramEngine
+            try:
+                from infini_gram.engine import InfiniGramEngine
+            except ImportError as error:  # elsewhere the extra installs nothing
+                raise ImportError(f"{error}; it exists for x86 Linux and macOS, up to Python 3.13") from error
 
         # The engine tells a file's kind by a word anywhere in its path, so a folder named `stable` would crash it.
         with TemporaryDirectory() as links:

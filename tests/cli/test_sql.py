@@ -35,9 +35,10 @@ def test_sql_can_change_nothing(cli, tmp_path):
 
 def test_hostile_text_stays_text(cli):
     query = ("sql", "SELECT $text AS a, -1 AS a, 'nan'::DOUBLE AS n", "-p", "text==1+1\x1b[2J")
-    assert cli(*query, "--format", "csv").stdout == "a,a_2,n\n'=1+1\\x1b[2J,-1,nan\n"
+    header, row = cli(*query, "--format", "csv").stdout.splitlines()
+    assert header in ("a,a_2,n", "a,a_1,n") and row == "'=1+1\\x1b[2J,-1,nan"  # DuckDB 1.5 gives a_1 itself
     assert "\x1b" not in cli(*query).stdout
-    assert cli.json(*query) == [{"a": "=1+1\x1b[2J", "a_2": -1, "n": None}]
+    assert cli.json(*query) == [dict(zip(header.split(","), ["=1+1\x1b[2J", -1, None], strict=True))]
 
 
 def test_errors_are_short(cli, tmp_path):
