@@ -103,4 +103,4 @@ def _texts(sentence: Sentence) -> list[tuple[str, int]]:
 def _item_texts(item: Item) -> list[tuple[str, int]]:
     # A choice follows its letter and a space, so a word is put first that the windows can leave out.
     choices = "\n".join(f"A {choice}" for choice in item.choices)
-    return [(item.question, 3), (choices, 1), (item.solution or "", 1), (item.context or "", 1)]
+    return [*((text, 3) for text in item.texts), (choices, 1), (item.solution or "", 1), (item.context or "", 1)]

@@ -18,6 +18,11 @@ def test_the_words_of_a_template_are_passed_over():
     assert first_queries([Sentence((), item=Item(f"{stem} {thing}")) for thing in things])[0].endswith(things[0][7:])
 
 
+def test_each_text_of_an_item_is_asked_for():
+    item = Item("Yes.", more_texts=("Seventeen trawlers left for Lerwick",))
+    assert any("trawlers left for" in query for query in first_queries([Sentence((), item=item)]))
+
+
 def test_a_tagged_sentence_is_asked_for_as_people_write_it():
     words = ("We", "do", "n't", "know", ",", "said", "Okonkwo", ".")
     queries = first_queries([Sentence(words, {"pos": ("X",) * 8})])
