@@ -11,6 +11,7 @@ from .token_ids import FEWEST_IDS, are_ids, names_token_ids
 from .values import json_in
 
 _ESCAPED_IN_JSON = re.compile(r'["\\\x00-\x1f]')
+_LONGEST_NAME = 200  # of those that are repeated for each value within them
 _SPEAKERS = ("role", "from", "speaker")
 
 
@@ -129,7 +130,7 @@ def _escaped(field: str, name: str, value: Any, is_hidden: Callable[[str], bool]
     """The texts that a value's JSON does not show as they are."""
     if isinstance(value, str):
         if is_prose(value) and is_hidden(value):
-            yield from other_parts(field, name, value)
+            yield from other_parts(field, name[:_LONGEST_NAME], value)
     elif are_ids(value):
         yield from [Part(field, "", "token ids")] if names_token_ids(name) and len(value) >= FEWEST_IDS else []
     elif isinstance(value, list):
@@ -150,7 +151,7 @@ def _spelled(name: str, value: Any) -> str:
 
 
 def _within(field: str, key: str | int) -> str:
-    return f"{field}.{key}" if field else str(key)
+    return (f"{field}.{key}" if field else str(key))[:_LONGEST_NAME]
 
 
 def _as(part: Part, kind: Literal["main", "other"]) -> Part:

@@ -26,7 +26,8 @@ from .blocks import Block
 from .records import OVERSIZED, Record, mended, missing_field, record_blocks, understood
 from .source import Source
 
-BATCH_ROWS = 256
+_MOST_ROWS = 1024  # the size of a compressed or repeated value says little of what it becomes
+_NUMBERS = r"u?int\d+|float|double|bool"
 _BYTES = pa.large_binary()
 Mask = NDArray[np.bool_]
 
@@ -37,7 +38,7 @@ def text_column(schema: pa.Schema, settings: ReadSettings) -> str | None:
     if not name or len(set(schema.names)) < len(schema):
         return None
     # A count of `tokens` makes no exchange of a record.
-    names = [f.name for f in schema if meaning(f.name).is_answer or not pa.types.is_primitive(f.type)]
+    names = [f.name for f in schema if meaning(f.name).is_answer or not _is_flat(f.type, _NUMBERS)]
     is_text = _is_flat(schema.field(name).type, "string|binary")
     return name if is_text and is_only_main_field(name, names, settings.text_fields) else None
 
@@ -60,11 +61,21 @@ def _stored_columns(schema: pa.Schema, settings: ReadSettings) -> list[str]:
 
 
 def column_blocks(batches: Iterable[pa.RecordBatch], schema: pa.Schema, source: Source) -> Iterator[Block]:
-    parts = (batch.slice(start, BATCH_ROWS) for batch in batches for start in range(0, len(batch), BATCH_ROWS))
+    parts = (part for batch in batches for part in _sliced(batch))
     if column := text_column(schema, source.settings):
         names = needed_columns(schema, source.settings)
         return understood(_blocks((part.select(names) for part in parts), column, source), source)
     return understood(record_blocks(map(_records, parts), source), source)
+
+
+def block_rows(rows: int, size: int) -> int:
+    """How many of some rows fill a block."""
+    return min(max(blocks.BLOCK_BYTES * rows // max(size, 1), 1), _MOST_ROWS)
+
+
+def _sliced(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    rows = block_rows(len(batch), batch.nbytes // 2)  # a batch of about one block stays whole
+    return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 
 
 def _blocks(batches: Iterable[pa.RecordBatch], column: str, source: Source) -> Iterator[Block]:

@@ -4,6 +4,7 @@ import codecs
 import json
 import math
 from collections.abc import Iterator
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,9 @@ from .shards import Shard
 from .source import Source
 
 INVALID = "not valid JSON"
-LARGE_BYTES = 8 << 20  # as stored
+LARGE_BYTES, _TINY_BYTES = 8 << 20, 128 << 10  # as stored
+_KERNEL_LOADED = Event()
+_decode = json.JSONDecoder(object_pairs_hook=all_members).decode
 _MOST_LINES = 1 << 16  # of a chunk, for the kernel
 _QUOTE, _BACKSLASH, _LINE_FEED = b'"\\\n'
 
@@ -35,7 +38,7 @@ def parse(line: bytes | bytearray | memoryview) -> Any:
     if not (text := bytes(line).removeprefix(codecs.BOM_UTF8).strip().decode("utf-8", "replace")):
         return BLANK
     try:
-        return json.loads(text, object_pairs_hook=all_members)
+        return _decode(text)
     except ValueError:
         return Unparsed(text, INVALID)
     except RecursionError:
@@ -68,9 +71,9 @@ def _strings_in(value: Any) -> float:
     return math.nan if kind is float and abs(value) >= 2**63 else kind is str
 
 
-def is_large(shard: Shard) -> bool:
-    """Whether a shard is worth the kernel, which loads numba."""
-    return (shard.size or 0) >= LARGE_BYTES
+def is_worth_kernel(shard: Shard) -> bool:
+    """The kernel loads numba, which only a large shard repays. Once it is loaded, all but tiny ones gain."""
+    return (shard.size or 0) >= (_TINY_BYTES if _KERNEL_LOADED.is_set() else LARGE_BYTES)
 
 
 def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Block | None:
@@ -130,6 +133,7 @@ def _decoded(data: bytearray, length: int, field: str, with_others: bool) -> tup
     table = np.empty((_MOST_LINES + 1, COLUMNS), np.int64)
     table[0] = 0
     count = decode_lines(raw, length, name, with_others, text, others, table[1:])
+    _KERNEL_LOADED.set()
     return text, table[: count + 1].copy()
 
 

@@ -20,7 +20,7 @@ from ...matching import RULES
 from ..joining import JoiningWriter
 from ..joining.preparing import prepare_older_datasets
 from ..readers import remote
-from ..readers.json_lines import is_large, load_kernel
+from ..readers.json_lines import LARGE_BYTES, load_kernel
 from ..readers.names import without_documents
 from ..readers.shards import Shard, find_shards, fingerprinted, is_excluded
 from ..readers.tokens.series import series_name, with_neighbours
@@ -46,6 +46,7 @@ class ScanResult:
     skipped: int  # this scan's shards that had nothing left to do
     problems: list[Row]  # this scan's shards that could not be read whole
     passed_over: dict[str, str]  # the files among the arguments that were not scanned, each with the reason
+    others: list[str]  # the corpus's shards from earlier scans that the arguments did not name
 
 
 def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path]) -> ScanResult:
@@ -82,8 +83,10 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
     own_rows = [row for row in rows if row["shard"] in paths]
     cautions.warn_of_moves(settings.corpus, rows)
     cautions.warn_of_reading(own_rows)
+    named = {shard.path for _, shards in groups for shard in shards.values()}
+    others = [row["shard"] for row in rows if row["shard"] not in named]
     problems = [row for row in own_rows if row["error"] and row["status"] != "complete"]
-    return ScanResult(settings.corpus, rows, leakage, len(paths) - read, problems, passed_over)
+    return ScanResult(settings.corpus, rows, leakage, len(paths) - read, problems, passed_over, others)
 
 
 @contextmanager
@@ -92,7 +95,8 @@ def _loading_kernels(store: Store, settings: ScanSettings, groups: list[Group]) 
     with ThreadPoolExecutor(1) as background:
         if store.path.exists() and not settings.labels_only:
             background.submit(import_module, "...matching.matcher", __package__)
-        if not settings.scheduler and any(is_large(s) and ".json" in s.name for _, own in groups for s in own.values()):
+        sizes = (shard.size or 0 for _, own in groups for shard in own.values() if ".json" in shard.name)
+        if not settings.scheduler and sum(sizes) >= LARGE_BYTES:
             background.submit(load_kernel)
         yield background.shutdown
 

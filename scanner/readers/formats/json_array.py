@@ -65,14 +65,14 @@ def _items(stream: BufferedIOBase) -> Iterator[tuple[Any, str]]:
     text = decoder.decode(read(HEAD_BYTES))
     if not (opening := _OPENING.match(text)):
         raise ShardError("it is no JSON array.")
-    at, line = opening.end(), 1
+    at, line, before = opening.end(), 1, ""
     is_closed = text.startswith("]", at)
     at += is_closed
     while not is_closed:
-        item, end = _item(text, at)
+        item, end = _item(text, at, before)
         if end and (after := _AFTER_ITEM.match(text, end)):
             yield item, text[at:end]
-            at, line, is_closed = after.end(), line + 1, bool(after[1])
+            at, line, is_closed, before = after.end(), line + 1, bool(after[1]), text[at : at + 100]
             continue
         if (held := len(text) - at) > blocks.MAX_RECORD_BYTES:
             raise ShardError(f"item {line:,} is {TOO_LARGE}.")
@@ -84,8 +84,11 @@ def _items(stream: BufferedIOBase) -> Iterator[tuple[Any, str]]:
         raise ShardError(_GOES_ON)
 
 
-def _item(text: str, at: int) -> tuple[Any, int | None]:
-    """The item that starts at a place, and its end if the text shows it. A broken one ends where its like starts."""
+def _item(text: str, at: int, before: str) -> tuple[Any, int | None]:
+    """The item that starts at a place, and its end if the text shows it.
+
+    A broken one ends where the next starts as it does, or as the item `before` it did.
+    """
     try:
         item, end = _decode(text, at)
         if _AFTER_ITEM.match(text, end) or not text[end : end + HEAD_BYTES].strip(", \t\r\n"):
@@ -95,11 +98,15 @@ def _item(text: str, at: int) -> tuple[Any, int | None]:
             return None, None
     except (ValueError, RecursionError):  # a number of thousands of digits, or as many brackets
         pass
-    key = _FIRST_KEY.match(text, at)
-    like = rf"\{{\s*{key[1]}" if key else re.escape(text[at : at + 1])
-    if last := re.compile(rf'[}}\]"](?=\s*,\s*{like})').search(text, at + 1):
+    like = "|".join(map(_opening, filter(None, (text[at : at + 100], before))))
+    if last := re.compile(rf'[}}\]"](?=\s*,\s*(?:{like}))').search(text, at + 1):
         return Unparsed(text[at : last.end()], INVALID), last.end()
     return None, None
+
+
+def _opening(item: str) -> str:
+    key = _FIRST_KEY.match(item)
+    return rf"\{{\s*{key[1]}" if key else re.escape(item[:1])
 
 
 def _last_item(text: str, line: int) -> Iterator[tuple[Any, str]]:
@@ -107,10 +114,10 @@ def _last_item(text: str, line: int) -> Iterator[tuple[Any, str]]:
     if item := text.removesuffix("]").rstrip():
         yield Unparsed(item, INVALID), item
     try:
-        _decode(text)
+        sound_until = _decode(text)[1]
     except json.JSONDecodeError as error:
-        if item != text and error.pos < len(item) and not error.msg.startswith("Unterminated"):
-            return
+        sound_until = len(text) if error.msg.startswith("Unterminated") else error.pos
     except (ValueError, RecursionError):
-        pass
-    raise ShardError(f"it ends inside item {line:,}, so it is cut short, or its end is not valid JSON.")
+        sound_until = len(text)
+    if item == text or sound_until >= len(item):
+        raise ShardError(f"it ends inside item {line:,}, so it is cut short, or its end is not valid JSON.")

@@ -9,7 +9,7 @@ from ....core.records.fields import TEXT_FIELDS, holds_text
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..encoding import is_utf8
-from ..json_lines import INVALID, is_large, parse, parsed_lines, plain_block
+from ..json_lines import INVALID, is_worth_kernel, parse, parsed_lines, plain_block
 from ..lines import Chunk, chunks
 from ..records import BLANK, OVERSIZED, Record, Unparsed, block_of, understood
 from ..source import Source
@@ -56,7 +56,7 @@ def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> Non
 
 def _blocks(source: Source) -> Iterator[Block]:
     line, given, records = 1, source.settings.text_fields, _Records(source)
-    field = None  # with the main text of the block before
+    field = _kernel_field(source)
     try:
         for chunk in chunks(source.text()):
             block = plain_block(chunk, line, field, source) if field and not records.broken else None
@@ -65,8 +65,6 @@ def _blocks(source: Source) -> Iterator[Block]:
             if block:
                 yield block
                 line = block.last_line + 1
-                if is_large(source.shard) and len(given) < 2:
-                    field = next((name for name in given or TEXT_FIELDS if name in block.fields), None)
     except Exception:
         if batch := records.finish():
             yield block_of(batch, line, given, source.decode)
@@ -75,6 +73,14 @@ def _blocks(source: Source) -> Iterator[Block]:
         yield block_of(batch, line, given, source.decode)
     if records.fault:
         raise ShardError(records.fault)
+
+
+def _kernel_field(source: Source) -> str | None:
+    """The field that the shard's start shows to have the main text, if the kernel is worth trying."""
+    given, line = source.settings.text_fields, source.text_head.partition(b"\n")[0]
+    if len(given) > 1 or not is_worth_kernel(source.shard):
+        return None
+    return next((name for name in given or TEXT_FIELDS if f'"{name}":'.encode() in line), None)
 
 
 class _Records:

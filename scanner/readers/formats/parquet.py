@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ..arrow_rows import without_rows
 from ..blocks import Block, ShardError
-from ..columns import BATCH_ROWS, column_blocks, needed_columns
+from ..columns import block_rows, column_blocks, needed_columns
 from ..source import Source
 
 
@@ -21,8 +21,9 @@ def read(source: Source) -> Iterator[Block]:
     parquet = pq.ParquetFile(source.file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
     if not parquet.metadata.num_rows:
         return
-    schema = parquet.schema_arrow
-    batches = parquet.iter_batches(BATCH_ROWS, columns=needed_columns(schema, source.settings), use_threads=False)
+    schema, groups = parquet.schema_arrow, map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    rows = block_rows(parquet.metadata.num_rows, sum(group.total_byte_size for group in groups))
+    batches = parquet.iter_batches(rows, columns=needed_columns(schema, source.settings), use_threads=False)
     yield from column_blocks(_counted(batches, parquet.metadata.num_rows), schema, source)
 
 

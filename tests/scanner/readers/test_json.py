@@ -11,11 +11,14 @@ from tagleak.core.wording import storable
 from tagleak.scanner.readers import blocks, json_lines
 from tagleak.scanner.readers.blocks import ShardError
 from tagleak.scanner.readers.formats import json_array, jsonl
+from tagleak.scanner.readers.formats.reading import rewrite
 from tagleak.scanner.readers.json_lines import LARGE_BYTES
 from tagleak.scanner.readers.lines import chunks
-from tagleak.scanner.readers.shards import Shard
+from tagleak.scanner.readers.shards import Shard, describe
 from tagleak.scanner.readers.source import HEAD_BYTES, Source
 from tagleak.scanner.settings import ReadSettings
+from tests.containers import texts_of
+from tests.corpora import write
 
 FRAGMENTS = [
     *b'{ } [ ] " : , \\ \\\\ \\" \\n \\u \\u00e9 \\ud83d \\ude00 \\uD83D\\uDE00'.split(),
@@ -93,7 +96,7 @@ def described(content, size, text_fields):
 @settings(max_examples=400)
 @given(st.lists(lines(), min_size=1, max_size=2) | similar_lines(), st.sampled_from([(), (), "text"]))
 def test_large_shards_are_read_as_small_ones_are(more, text_fields):
-    first_block = b'{"text": "a"}'.ljust(BLOCK_BYTES - 1)  # which shows the kernel its field
+    first_block = b'{"text": "a"}'.ljust(BLOCK_BYTES - 1)
     content = b"\n".join([first_block, b'{"meta": 1, "text": "a", "z": "b"}', *more, b""])
     assert list(described(content, LARGE_BYTES, text_fields)) == list(described(content, 0, text_fields))
 
@@ -117,3 +120,15 @@ def test_an_array_is_read_as_json_loads_reads_it(items, indent, block_bytes, is_
         assert json.dumps([item for item, _ in json_array._items(io.BytesIO(content))]) == json.dumps(items)
         with pytest.raises(ShardError, match="cut short"):
             list(json_array._items(io.BytesIO(content[:-1])))
+
+
+def test_a_broken_record_is_one_document_and_takes_no_other_with_it(tmp_path):
+    sound, broken = '{"text": "a b"}', '{"body": "c\n{\n\nd \\(e\\u00e9"}'
+    for name, content in (
+        ("a.jsonl", "\n".join([sound, broken, sound, broken])),
+        ("a.json", f"[{sound}, {broken}, {sound}, {broken}]"),
+    ):
+        path = write(tmp_path / name, content)
+        assert texts_of(path) == ["a b", broken] * 2 and texts_of(path, whole=True)[1].endswith('\\(eé"}')
+        rewrite(describe(str(path)), ReadSettings(), {2}, copy := io.BytesIO())
+        assert texts_of(write(tmp_path / f"copy-{name}", copy.getvalue())) == ["a b", "a b", broken]
