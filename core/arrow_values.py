@@ -1,8 +1,32 @@
-"""Arrow's values as Python's, also those that Python has no type for."""
+"""Arrow's files, and its values as Python's, also those that Python has no type for."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
+
+ARROW_FILE_START = b"ARROW1\0\0"
+ARROW_STREAM_END = b"\xff\xff\xff\xff\0\0\0\0"  # without it, a stream may be cut between two batches
+
+
+def open_arrow(stream: Any, head: bytes) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+    """The batches of an Arrow file (Feather) or stream. Its first bytes say which it is."""
+    options = pa.ipc.IpcReadOptions(use_threads=False)
+    if head.startswith(ARROW_FILE_START):
+        file = pa.ipc.open_file(stream, options=options)
+        return file.schema, (_checked(file.get_batch(number)) for number in range(file.num_record_batches))
+    reader = pa.ipc.open_stream(stream, options=options)
+    return reader.schema, map(_checked, reader)
+
+
+def arrow_writer(output: Any, schema: pa.Schema, head: bytes) -> Any:
+    """A writer of the same kind of Arrow as the one that starts with these bytes."""
+    return (pa.ipc.new_file if head.startswith(ARROW_FILE_START) else pa.ipc.new_stream)(output, schema)
+
+
+def _checked(batch: pa.RecordBatch) -> pa.RecordBatch:
+    batch.validate(full=True)  # Arrow trusts the offsets in a file, and would read outside its buffers
+    return batch
 
 
 def python_rows(table: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:

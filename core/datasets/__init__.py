@@ -1,7 +1,7 @@
 """Reading datasets, and keeping them in the database."""
 
 from ..db.datasets import Dataset, get_dataset, list_datasets, load_sentences, remove_dataset
-from .adding import PartlyAddedError, add_datasets, add_sentences, resolve_dataset
+from .adding import PartlyAddedError, add_datasets, add_sentences, named_datasets, resolve_dataset
 from .fetching import fetch_dataset
 from .in_memory import read_files, read_records
 from .settings import DatasetSettings
@@ -19,6 +19,7 @@ __all__ = [
     "get_dataset",
     "list_datasets",
     "load_sentences",
+    "named_datasets",
     "read_files",
     "read_records",
     "remove_dataset",

@@ -14,6 +14,7 @@ from ..folding import fold
 from ..identity import digest, hash63
 from ..sentences import ANSWER, SPLITS, Item, Sentence
 from ..wording import counted
+from .downloading import is_url
 from .places import Datasets, read_places
 from .settings import DatasetSettings
 from .splits import Split
@@ -98,12 +99,17 @@ def _joined(store: Store, names: list[str]) -> list[Dataset]:
     return [datasets[name] for name in dict.fromkeys(names)]
 
 
-def resolve_dataset(store: Store, name_or_path: str | Path) -> Dataset:
-    """The added dataset of that name, or else the one at that path, which is added first."""
+def named_datasets(store: Store, name_or_path: str | Path) -> list[Dataset]:
+    """The added dataset of that name, or else those of that path, URL or suite, which are added first."""
     is_known = any(dataset.name == name_or_path for dataset in list_datasets(store))
-    if is_known or not Path(name_or_path).exists():
-        return get_dataset(store, str(name_or_path))
-    first, *others = add_datasets(store, [name_or_path])
+    if is_known or not (is_url(name_or_path) or Path(name_or_path).exists()):
+        return [get_dataset(store, str(name_or_path))]
+    return add_datasets(store, [name_or_path])
+
+
+def resolve_dataset(store: Store, name_or_path: str | Path) -> Dataset:
+    """As `named_datasets`, for a command that takes only one."""
+    first, *others = named_datasets(store, name_or_path)
     if others:
         names = ", ".join(dataset.name for dataset in (first, *others))
         raise TagleakError(f"{name_or_path} holds several datasets, which are now added. Name one of them: {names}.")

@@ -12,7 +12,7 @@ from ..files import MAX_FILE_BYTES, cache_home, replacing
 from ..identity import digest
 from .discovery import split_of
 
-_PLAIN = "urls"  # the folder of the copies whose path spells their whole URL
+_PLAIN = "urls"  # starts the folders of the copies whose path spells their whole URL
 
 
 def is_url(path: str | Path) -> bool:
@@ -37,11 +37,12 @@ def downloaded(url: str, splits: Collection[str] = ()) -> Path:
 
 
 def url_of(path: str) -> str | None:
-    """The URL that a file in the cache was copied from, unless it had a query, a password or a pattern."""
-    root = (cache_home() / "datasets" / _PLAIN).resolve()
-    if not Path(path).is_relative_to(root):
+    """The URL that a file in the cache was copied from, unless it had a query or a password."""
+    root = (cache_home() / "datasets").resolve()
+    parts = Path(path).relative_to(root).parts if Path(path).is_relative_to(root) else ()
+    if len(parts) < 3 or not parts[0].startswith(_PLAIN):
         return None
-    scheme, *rest = Path(path).relative_to(root).parts
+    _, scheme, *rest = parts
     return f"{scheme}://{'/' if scheme == 'file' else ''}{'/'.join(rest)}"
 
 
@@ -54,7 +55,8 @@ def _place(url: str) -> Path:
     """Where a URL's copy goes. It keeps the folders' names, which give the split and the subject."""
     kept = re.sub(r"/[^/]*\*.*", "", _bare(url))
     parts = [part for part in kept.partition("://")[2].split("/") if part not in ("", ".", "..")]
-    return cache_home().joinpath("datasets", _PLAIN if kept == url else digest(url), urlsplit(url).scheme, *parts)
+    folder = _PLAIN if kept == url else f"{_PLAIN}-{digest(url)}" if _bare(url) == url else digest(url)
+    return cache_home().joinpath("datasets", folder, urlsplit(url).scheme, *parts)
 
 
 def _file(system: Any, remote: str, place: Path) -> Path:

@@ -8,7 +8,7 @@ from ..errors import InputError
 from .containers.arrow_files import arrow_records, parquet_records
 from .containers.csv_files import csv_records
 from .containers.json_files import json_records
-from .containers.text_lines import line_records
+from .containers.text_lines import line_records, refuse_texts
 from .questions.items import read_items
 from .settings import DatasetSettings
 from .source import DatasetFile, Records, Source
@@ -34,6 +34,7 @@ FORMATS: tuple[Callable[[Source], DatasetFile | None], ...] = (
     read_items,
     read_conllu,
     read_ontonotes,
+    refuse_texts,
     read_columns,
 )
 

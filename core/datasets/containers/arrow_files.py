@@ -4,11 +4,12 @@ import io
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
-from ...arrow_values import python_rows
+from ...arrow_values import ARROW_FILE_START, ARROW_STREAM_END, arrow_writer, open_arrow, python_rows
 from ...errors import InputError
 from ...nested import field_value
 from ..source import Records, Source
@@ -25,11 +26,17 @@ def parquet_records(source: Source) -> Records | None:
 
 
 def arrow_records(source: Source) -> Records | None:
-    if source.content.startswith(b"ARROW1\0"):
-        return _records(source, "Arrow", lambda file: pa.ipc.open_file(file).read_all(), pa.ipc.new_file)
-    if source.content.startswith(b"\xff\xff\xff\xff"):
-        return _records(source, "Arrow", lambda file: pa.ipc.open_stream(file).read_all(), pa.ipc.new_stream)
-    return None
+    content = source.content
+    if not content.startswith((ARROW_FILE_START, ARROW_STREAM_END[:4])):
+        return None
+
+    def read(file: Any) -> pa.Table:
+        schema, batches = open_arrow(file, content)
+        if not (content.startswith(ARROW_FILE_START) or content.endswith(ARROW_STREAM_END)):
+            raise ValueError("it lacks its end mark, so it is cut short. Fetch it again.")
+        return pa.Table.from_batches(batches, schema)
+
+    return _records(source, "Arrow", read, partial(arrow_writer, head=content))
 
 
 def _records(source: Source, kind: str, read: Callable[[Any], pa.Table], writer: Callable[..., Any]) -> Records:

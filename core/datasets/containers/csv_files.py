@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from ...errors import InputError
 from ...tables import TableError, named_separator, separator_of, table_rows
 from ..names import is_named, names_an_item
-from ..prose import are_prose, is_prose
+from ..prose import are_prose, ends_a_sentence, is_prose
 from ..source import Records, Source
 
 _Row = tuple[range, list[str]]  # its lines and its cells
@@ -61,15 +61,22 @@ def _found_start(source: Source, head: list[_Row], separator: str) -> _Start | N
         is_alone = is_named_so and not number and separator != "\t"
         if names_an_item(cells) or (is_header and (is_alone or _have_prose(head[number + 1 :], len(cells)))):
             return extent.stop, _checked(source, extent, cells, cells)
+    if is_named_so and len(wide) == len(head) == 1 and not any(map(is_prose, wide[0][1])):
+        return wide[0][0].stop, wide[0][1]  # a header alone, as `clean dataset` may leave it
     if not (are_lettered or (wide and (is_named_so or separator == "\t") and _have_prose(wide, len(wide[0][1])))):
         return None
     extent, cells = wide[0]
-    is_data = any(map(is_prose, cells)) or (are_lettered and len(cells[-1]) == 1)
+    is_data = any(map(is_prose, cells)) or cells[-1].isdecimal() or (are_lettered and len(cells[-1]) == 1)
     return _numbered(wide) if is_data else (extent.stop, _checked(source, extent, cells, cells))
 
 
 def _past_title(head: list[_Row]) -> list[_Row]:
-    return list(dropwhile(lambda row: not "".join(row[1][1:]), head))
+    return list(dropwhile(lambda row: _is_title(row[1]), head))
+
+
+def _is_title(cells: list[str]) -> bool:
+    """Whether only the first cell is filled. A whole sentence before an empty cell is a question with no answer."""
+    return not "".join(cells[1:]) and not (cells[1:] and is_prose(cells[0]) and ends_a_sentence(cells[0]))
 
 
 def _have_prose(rows: list[_Row], width: int) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ...compression import plain_name
+from ...errors import InputError
 from ...tables import named_separator
 from ..prose import are_prose, ends_a_sentence
 from ..source import Records, Source
@@ -25,6 +26,20 @@ def line_records(source: Source) -> Records | None:
         return None
     filled = [index for index, line in enumerate(source.lines) if line.strip()]
     return Records([{"text": source.lines[index].strip()} for index in filled], [range(n, n + 1) for n in filled])
+
+
+def refuse_texts(source: Source) -> None:
+    """Lines of sentences that no reader took are no tagging data, so the advice for columns of words would mislead."""
+    head = [line[:2000] for line in source.lines[:300] if line.strip()]
+    texts = [max(line.split("\t"), key=len) for line in head]
+    if not source.settings.names_columns and are_prose(texts) and 2 * sum(map(_is_worded, texts)) > len(texts):
+        advice = "Save it as a table with a header, or as JSON lines, and give --question-field."
+        raise InputError(source.path, None, f"holds texts, but it is unclear where each item's parts are. {advice}")
+
+
+def _is_worded(text: str) -> bool:
+    """Whether a line has several plain words in a row, as a word with its tags does not."""
+    return bool(re.search(r"[a-z]{2,} [a-z]{2,} [a-z]{2,}", text)) and ends_a_sentence(text)
 
 
 def _vary_widely(lines: list[str]) -> bool:

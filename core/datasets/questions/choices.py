@@ -28,7 +28,12 @@ Notation = Callable[[Any, Choices], tuple[int, ...]]  # gives the indices of the
 def has_flags(value: Any) -> bool:
     """Whether a value lists choices that each say if they are right."""
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, Mapping) and "text" in first and any(first.get(name) in (0, 1) for name in _FLAGS)
+    return isinstance(first, Mapping) and "text" in first and any(_flag(first.get(n)) in (0, 1) for n in _FLAGS)
+
+
+def _flag(value: Any) -> Any:
+    """A flag that was saved as text, as its number."""
+    return {"0": 0, "false": 0, "1": 1, "true": 1}.get(value.lower(), value) if isinstance(value, str) else value
 
 
 def _are_flags(values: Any) -> bool:
@@ -73,9 +78,9 @@ def _from_mapping(value: Mapping[str, Any]) -> Choices:
     if isinstance(texts := value.get("text", value.get("choices")), list):
         lists = [value[name] for name in (*_FLAGS, "labels") if isinstance(value.get(name), list)]
         lists = [values for values in lists if len(values) == len(texts)]
-        flags: list[Any] = next(filter(_are_flags, lists), [])
+        flags: list[Any] = next((values for values in lists if _are_flags(list(map(_flag, values)))), [])
         labels: list[Any] = next((values for values in lists if values is not flags), [])
-        return Choices(tuple(map(text_of, texts)), tuple(map(text_of, labels)), tuple(flags))
+        return Choices(tuple(map(text_of, texts)), tuple(map(text_of, labels)), tuple(map(_flag, flags)))
     if _are_flags(list(value.values())) and any(len(str(text)) > 1 for text in value):
         return Choices(tuple(map(text_of, value)), flags=tuple(value.values()))
     present = {label: text for label, text in value.items() if text is not None}

@@ -30,7 +30,8 @@ def doubts(columns: Columns, fields: Fields, items: Sequence[Item]) -> Iterator[
         if _is_running_text(name, columns) and not _repeats_the_item(name, columns, fields):
             yield (
                 f"{shown!r} holds running text that no part of the item took. Name it with --context-field, "
-                f"--question-field, --choices-field or --solution-field, or give --ignore-field {_quoted(shown)}."
+                f"--question-field, --choices-field, --answer-field or --solution-field, "
+                f"or give --ignore-field {_quoted(shown)}."
             )
         elif name.startswith(OUTER):
             continue
@@ -107,11 +108,8 @@ def _may_be_choices(name: str, left: list[str], columns: Columns, fields: Fields
 def _may_be_the_answer(name: str, columns: Columns, fields: Fields) -> bool:
     """Beside a question any field may be. A prompt often has no answer, so there the field's name must say so."""
     is_prompt = is_named(fields.question[0], "prompt") and not fields.choices
-    return is_named(name, "answer_like") or not (is_prompt or _repeats_text(name, columns, fields))
-
-
-def _repeats_text(name: str, columns: Columns, fields: Fields) -> bool:
-    return columns.is_prose(name) and _repeats_the_item(name, columns, fields)
+    is_asked = is_named(name, "question") or (columns.is_prose(name) and _repeats_the_item(name, columns, fields))
+    return is_named(name, "answer_like") or not (is_prompt or is_asked)
 
 
 def _count_up(answers: Sequence[tuple[str, ...]]) -> bool:

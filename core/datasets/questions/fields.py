@@ -82,10 +82,9 @@ def _merged(given: Fields, form: Fields) -> Fields:
     replaced = set(given.parts()) - {"unread"}
     if given.question and given.question != form.question:
         replaced.add("more_texts")
-    if given.choices:
-        replaced.add("wrong")
     kept = {part for part, names in form.parts().items() if part not in replaced and not given.taken() & {*names}}
-    return replace(given, **{part: getattr(form, part) for part in kept} | {"unread": given.unread + form.unread})
+    merged = replace(given, **{part: getattr(form, part) for part in kept})
+    return replace(merged, unread=given.unread + form.unread)
 
 
 def _published(names: list[str]) -> Fields | None:
@@ -167,7 +166,7 @@ def _first(columns: Columns, name: str) -> Iterator[Any]:
 
 
 def _with_choices(fields: Fields, free: list[str], columns: Columns) -> Fields:
-    if fields.choices or fields.wrong:
+    if fields.choices:
         return fields
     flagged = [name for name in named(free, "answer") if any(map(has_flags, _first(columns, name)))]  # as in MultiRC
     if one := _only(best_named(free, "choices") or flagged, "choices"):
@@ -184,10 +183,13 @@ def _are_flags(values: list[Any]) -> bool:
 def _with_answer(fields: Fields, free: list[str], columns: Columns) -> Fields:
     if fields.answer:
         return fields
-    replies = [name for name in free if _is_reply(name, fields, columns)]
+    replies = [name for name in free if _may_be_a_reply(name, fields, columns)]
     found = best_named([name for name in free if name not in replies and _can_answer(name, columns)], "answer")
     found = found or (named(free, "key") if fields.choices else [])
-    fields = replace(fields, unread=(*fields.unread, *replies))
+    # Only two forms are sure to hold a model's reply. In others it may be a reference, so the user is asked.
+    is_alpaca_eval = [*map(plain, (*fields.question, *replies))] == ["instruction", "output"]
+    if is_alpaca_eval or "generator" in map(plain, columns.names):
+        fields = replace(fields, unread=(*fields.unread, *replies))
     if len(found) == 2 and not (fields.solution or fields.choices):
         short, long = sorted(found, key=columns.is_prose)
         if columns.is_prose(long) and not columns.is_prose(short) and columns.holds(long, short):
@@ -202,8 +204,8 @@ def _can_answer(name: str, columns: Columns) -> bool:
     return not any(isinstance(value, dict) and not named(value, "inner_answer") for value in values)
 
 
-def _is_reply(name: str, fields: Fields, columns: Columns) -> bool:
-    """Whether a field is what some model said to an instruction, as in AlpacaEval."""
+def _may_be_a_reply(name: str, fields: Fields, columns: Columns) -> bool:
+    """Whether a field may be what some model said to an instruction."""
     is_instructed = plain(fields.question[0]) == "instruction" or "generator" in map(plain, columns.names)
     return plain(name) in ("output", "response") and is_instructed and columns.is_prose(name)
 

@@ -11,7 +11,7 @@ from ...sentences import Item, Sentence
 from ...wording import storable
 from ..discovery import subject_of
 from ..key_files import are_references, key_file_of, read_keys
-from ..names import best_named, is_named, named, plain
+from ..names import best_named, is_named, named, plain, rank
 from ..source import DatasetFile, Record, Records, Source, class_names, id_of, is_strings
 from .answers import listed_answers, listed_tests, with_answers
 from .choices import NOTATIONS, Choices, notations_of, read_choices, split_options
@@ -42,8 +42,9 @@ def read_items(source: Source) -> DatasetFile | None:
     if records.hints:
         items = helped(items, records.hints)
     # The files of MMLU and BBH are named after their subjects, and their records name none.
-    is_subject = columns.names[:4] == ["1", "2", "3", "4"] or set(columns.names) == {"input", "target"}
-    subject = subject_of(source.path) if is_subject and source.content and not source.settings.question_field else None
+    is_headerless = columns.names[:1] == ["1"] and source.settings.question_fields in ((), ("1",))
+    is_subject = source.content and (is_headerless or set(records.rows[0]) == {"input", "target"})
+    subject = subject_of(source.path) if is_subject else None
     ids = tuple(name for wanted in _IDS for name in columns.names if name.lower() == wanted)
     name, sentences = storable(source.path.name), []
     for number, (row, item) in enumerate(zip(records.rows, items, strict=True)):
@@ -142,7 +143,7 @@ def _unanswered(record: Record, fields: Fields) -> tuple[Item, Choices]:
         choices = read_choices([_value(record, name) for name in fields.choices])
     elif fields.wrong:
         choices = _right_and_wrong(record, fields)
-    elif more or (fields.solution and not fields.answer):
+    elif more or (fields.solution and (not fields.answer or rank(fields.solution, "solution") == 0)):
         choices = Choices()
     else:
         question, choices = split_options(question)

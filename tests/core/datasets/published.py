@@ -114,6 +114,10 @@ RECORDS = {
         {"premise": THEN, "choice1": "auk", "choice2": "rook", "question": "cause", "label": 1},
         Item(THEN, choices=("auk", "rook"), key=1),
     ),
+    "copa, hidden": (
+        {"premise": THEN, "choice1": "auk", "choice2": "rook", "question": "cause"},
+        Item(THEN, choices=("auk", "rook")),
+    ),
     "a body and a question": (
         {"Body": PASSAGE, "Question": Q, "Equation": "( 3 - 1 )", "Answer": 2},
         Item(f"{PASSAGE} {Q}", short_answers=("2",)),

@@ -67,6 +67,18 @@ def records(**fields):
             {"key": 1},
         ),
         (
+            [{"instruction": Q, "input": THEN, "output": PASSAGE}],
+            "'output' holds running text.*--answer-field",
+            {"answer_field": "output"},
+            {"answers": (PASSAGE,)},
+        ),
+        (
+            [{"premise": PASSAGE, "question": Q, "choice1": "auk", "choice2": "rook", "choice3": "wren", "label": 2}],
+            "'question' holds running text",
+            {"question_field": "question"},
+            {"context": PASSAGE, "answers": ("wren",)},
+        ),
+        (
             [{"translation": {"de": "Der Alk singt.", "en": THEN}}],
             "--question-field translation.de --solution-field translation.en",
             {"question_field": "translation.en"},
@@ -138,7 +150,9 @@ def test_a_folder_names_the_direction_of_a_translation(tmp_path):
 def test_files_with_no_header(tmp_path, change):
     asked = [f'"Well, {town}, or not, who sings there?' for town in TOWNS]
     table = RESAVED[change]("".join(f"{question}\t1,00{n}\n" for n, question in enumerate(asked)))
-    assert items(tmp_path, table, "sums.tsv") == [Item(q, short_answers=(f"1,00{n}",)) for n, q in enumerate(asked)]
+    assert items(tmp_path, table, "sums.tsv") == [
+        Item(q, short_answers=(f"1,00{n}",), subject="sums") for n, q in enumerate(asked)
+    ]
     assert items(tmp_path, RESAVED[change]("\n".join(SENTENCES) + "\n"), "eng.devtest") == list(map(Item, SENTENCES))
 
 
@@ -147,13 +161,28 @@ def test_files_with_no_header(tmp_path, change):
     [
         ("a.tsv", "{text}\tAm Morgen singt der Vogel {n}.", "2 columns and no header.*--question-field 1"),
         ("a.tsv", "{text}\t{n}", "only count the rows"),
-        ("a.txt", "__label__{n} {text}", "no words and labels"),
-        ("a.txt", "{n} {text}", "no words and labels"),
+        ("a.txt", "__label__{n} {text}", "holds texts.*--question-field.$"),
+        ("a.txt", "{n} {text}", "holds texts.*--question-field.$"),
     ],
 )
 def test_files_with_no_header_whose_parts_are_unclear(tmp_path, name, line, message):
     with pytest.raises(TagleakError, match=message):
         read(tmp_path, "\n".join(line.format(text=text, n=n) for n, text in enumerate(SENTENCES)), name)
+
+
+def test_a_first_row_with_no_answer_is_no_title(tmp_path):
+    assert items(tmp_path, f"{Q}\t\n{THEN}\t2\n{PASSAGE}\t3\n", "a.tsv")[0].question == Q
+    assert items(tmp_path, "index\tsentence1\tsentence2\tlabel\n", "a.tsv") == []
+
+
+def test_flags_that_were_saved_as_text(tmp_path):
+    answers = [{"text": "auk", "label": "0"}, {"text": "rook", "label": "1"}]
+    assert items(tmp_path, as_lines([{"question": Q, "answers": answers}])) == [Item(Q, None, ("auk", "rook"), 1)]
+
+
+def test_an_arrow_stream_that_is_cut_between_batches(tmp_path):
+    with pytest.raises(TagleakError, match="cut short"):
+        read(tmp_path, as_arrow(records(answer="auk"))[:-8])
 
 
 def test_keys_in_a_file_of_their_own(tmp_path):
