@@ -24,7 +24,8 @@ def add_from_results(
     """Add each benchmark in the logs of lm-evaluation-harness, lighteval or Inspect. It needs no network.
 
     A dataset of the same name that has all of a benchmark's items stays as it is. One that came from logs or tasks
-    gains those that it lacks. A faulty benchmark does not stop the others, and is raised at the end.
+    gains those that it lacks. Beside any other, the benchmark is named like `gsm8k-lm-eval`. A faulty benchmark does
+    not stop the others, and is raised at the end.
 
     Args:
         store: The database.
@@ -57,7 +58,8 @@ def add_benchmarks(
     with progress("Adding", total=len(benchmarks), unit="benchmarks") as advance:
         for own_name, tasks in benchmarks.items():
             try:
-                added.append(_add(store, name or own_name, split, tasks, origin))
+                names = [name] if name else [own_name, f"{own_name}-{tasks[0].harness.lower()}"]
+                added.append(_add(store, names, split, tasks, origin))
             except TagleakError as error:
                 faults.append(error)
             advance(1)
@@ -66,28 +68,26 @@ def add_benchmarks(
     return added
 
 
-def _add(store: Store, name: str, split: str | None, logs: Sequence[Log], origin: str) -> Dataset:
-    _say_what_is_missing(name, logs)
-    known = next((dataset for dataset in list_datasets(store) if dataset.name == name), None)
-    stored = {one: load_sentences(store, name, one) for one in (known.splits if known else ()) if split in (None, one)}
-    if known and any(not _new_items(logs, sentences) for sentences in stored.values()):
-        return known
-    split = split or "test"
-    sentences = stored.get(split, [])
-    new = _new_items(logs, sentences)
-    if known and split in stored:
-        file = next(row for row in store.run("reads/dataset_files", {"dataset": name}) if row["split"] == split)
-        is_same = file["path"] == origin or len(new) < len(_new_items(logs, []))
-        if file["digest"] or not is_same:  # only a file of the user's has a digest
-            raise TagleakError(
-                f"{name} is added already, from {file['path']}, and lacks {counted(len(new), 'item')} of {origin}. "
-                "Give data add another --name, or remove that dataset first."
-            )
-        log.info("%s gains %s. Scan again, and import its earlier results again.", name, counted(len(new), "item"))
-        origin = file["path"]
-    else:
-        log.info("%s", described(name, DatasetFile(new, [], f"those that {logs[0].harness} has")))
-    return add_sentences(store, name, {split: [*sentences, *new]}, origin)
+def _add(store: Store, names: Sequence[str], split: str | None, logs: Sequence[Log], origin: str) -> Dataset:
+    """Under the first name that is free, or whose dataset has all the items, or may gain them."""
+    _say_what_is_missing(names[0], logs)
+    known, target, items = {one.name: one for one in list_datasets(store)}, split or "test", _new_items(logs, [])
+    for name in names:
+        if name not in known:
+            log.info("%s", described(name, DatasetFile(items, [], f"those that {logs[0].harness} has")))
+            return add_sentences(store, name, {target: items}, origin)
+        stored = {one: load_sentences(store, name, one) for one in known[name].splits if split in (None, one)}
+        lacking = {one: _new_items(logs, sentences) for one, sentences in stored.items()}
+        if not all(lacking.values()):
+            return known[name]
+        files = store.run("reads/dataset_files", {"dataset": name})
+        new, first_origin = lacking.get(target, items), files[0]["path"]
+        is_from_files = any(file["digest"] for file in files)
+        if not is_from_files and (first_origin == origin or len(new) < len(items)):
+            log.info("%s gains %s. Scan again, and import its earlier results again.", name, counted(len(new), "item"))
+            return add_sentences(store, name, {target: [*stored.get(target, ()), *new]}, first_origin)
+        log.info("The dataset %s, from %s, lacks some of these items, and stays as it is.", name, first_origin)
+    raise TagleakError(f"{names[-1]} is taken. Give data add another --name, or remove that dataset first.")
 
 
 def _new_items(logs: Sequence[Log], known: Sequence[Sentence]) -> list[Sentence]:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
@@ -45,17 +46,20 @@ class ItemIndex:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
-        positions = defaultdict(list)
-        for position, item in enumerate(items):
-            positions[" " + spaced(item.question)].append(position)
-        self._questions = ahocorasick.Automaton()
-        for question, same in positions.items():
-            self._questions.add_word(question, (len(question), same))
-
-        self._questions.make_automaton()
         self._equal = defaultdict(list)
         for position, item in enumerate(items):
             self._equal[_content(item)].append(position)
+
+    @cached_property
+    def _questions(self) -> ahocorasick.Automaton:
+        positions = defaultdict(list)
+        for position, item in enumerate(self.items):
+            positions[" " + spaced(item.question)].append(position)
+        questions = ahocorasick.Automaton()
+        for question, same in positions.items():
+            questions.add_word(question, (len(question), same))
+        questions.make_automaton()
+        return questions
 
     def join(self, log: Log) -> dict[int, Result]:
         """Results by their item's position. A result that fits no item, or several different ones, is left out."""

@@ -1,7 +1,9 @@
 """Which split some logs are about, which of their tasks belong to it, and what did not join."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
 from ...core.datasets import Dataset, list_datasets, load_sentences
 from ...core.db.store import Store
@@ -26,7 +28,7 @@ def place_logs(store: Store, logs: Sequence[Log], dataset: Dataset, split: str |
     splits = [split] if split else [name for name in ("test", "dev", "train") if name in dataset.splits]
     best: tuple[str, Placed] | None = None
     for name in splits:
-        index = _index(store, dataset, name)
+        index = _index(store, dataset.name, name)
         placed = [(source, joined) for source in logs if (joined := index.join(source))]
         if own := [one for one in placed if len(one[1]) >= SAME_BENCHMARK * min(len(one[0].results), len(index.items))]:
             best = name, own
@@ -43,24 +45,28 @@ def place_logs(store: Store, logs: Sequence[Log], dataset: Dataset, split: str |
     return best
 
 
-def dataset_of(store: Store, benchmark: str, logs: Sequence[Log], split: str | None) -> Dataset | None:
-    """The dataset of a benchmark's name, if it has any of its items. Else the smallest of those that have the most."""
+def datasets_of(store: Store, benchmarks: Mapping[str, Sequence[Log]], split: str | None) -> dict[str, Dataset]:
+    """For each benchmark that has one, a dataset that all its results join: the one of its name, or the smallest."""
     datasets = [dataset for dataset in list_datasets(store) if ANSWER in dataset.tasks]
-    named = [dataset for dataset in datasets if dataset.name == benchmark]
-    for candidates, least in ((named, 1), (datasets, sum(len(source.results) for source in logs) / 2)):
-        joined = {dataset.name: _most_joined(store, dataset, logs, split) for dataset in candidates}
-        if enough := [dataset for dataset in candidates if joined[dataset.name] >= least]:
-            return max(enough, key=lambda dataset: (joined[dataset.name], -sum(dataset.splits.values())))
-    return None
+    index_of = cache(partial(_index, store))
+
+    def holds(dataset: Dataset, logs: Sequence[Log]) -> bool:
+        # A few results rule most datasets out.
+        sample = replace(logs[0], results=logs[0].results[:10])
+        indexes = (index_of(dataset.name, name) for name in dataset.splits if split in (None, name))
+        likely = (index for index in indexes if index.join(sample) or dataset.name == logs[0].benchmark)
+        return any(all(len(index.join(source)) == len(source.results) for source in logs) for index in likely)
+
+    found = {}
+    for benchmark, logs in benchmarks.items():
+        ranked = sorted(datasets, key=lambda one: (one.name != benchmark, sum(one.splits.values())))
+        if dataset := next((one for one in ranked if holds(one, logs)), None):
+            found[benchmark] = dataset
+    return found
 
 
-def _most_joined(store: Store, dataset: Dataset, logs: Sequence[Log], split: str | None) -> int:
-    indexes = (_index(store, dataset, name) for name in dataset.splits if split in (None, name))
-    return max((sum(len(index.join(source)) for source in logs) for index in indexes), default=0)
-
-
-def _index(store: Store, dataset: Dataset, split: str) -> ItemIndex:
-    return ItemIndex([one.item for one in load_sentences(store, dataset.name, split) if one.item])
+def _index(store: Store, dataset: str, split: str) -> ItemIndex:
+    return ItemIndex([one.item for one in load_sentences(store, dataset, split) if one.item])
 
 
 def _report(logs: Sequence[Log], placed: Placed, where: str) -> None:

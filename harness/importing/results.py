@@ -14,7 +14,7 @@ from ..experiment.results import Evaluation
 from .adding import add_benchmarks, by_benchmark
 from .credits import choices_of, usable_metrics
 from .logs import Log, read_logs
-from .placing import dataset_of, place_logs
+from .placing import datasets_of, place_logs
 from .run_rows import store_run
 from .runs import gather_runs
 from .storing import check_name
@@ -90,11 +90,12 @@ def _import_all(
             raise SettingsError(f"No benchmark has the {flag} {name}. They have: {', '.join(sorted(known))}.")
     imported, faults = [], []
     benchmarks = by_benchmark(scored)
+    known = datasets_of(store, benchmarks, split)
     with progress("Importing", total=len(benchmarks), unit="benchmarks") as advance:
         for name, tasks in benchmarks.items():
             metrics, filters = choices_of(tasks)
             try:
-                dataset = dataset_of(store, name, tasks, split) or add_benchmarks(store, tasks, origin, None, split)[0]
+                dataset = known.get(name) or add_benchmarks(store, tasks, origin, None, split)[0]
                 chosen = metric if metric in metrics else None, filter if filter in filters else None
                 imported += _import(store, tasks, dataset, model, *chosen, split)
             except TagleakError as error:

@@ -66,10 +66,19 @@ def test_a_dataset_from_logs_grows_and_one_from_files_stays(store, tmp_path):
     (own,) = add_datasets(store, [write_lines(tmp_path / "exam" / "dev.jsonl", DOCS[:8]).parent])
     assert add_from_results(store, write_run(tmp_path / "part", "exam", DOCS[:4])) == [own]
     write_run(tmp_path / "more", "exam", DOCS)
-    write_run(tmp_path / "more", "other", DOCS)
-    with pytest.raises(TagleakError, match=r"exam is added already, from .*dev\.jsonl, and lacks 4 items") as raised:
-        add_from_results(store, tmp_path / "more", split="dev")
-    assert [dataset.name for dataset in raised.value.added] == ["other"]
+    for _ in range(2):
+        (beside,) = add_from_results(store, tmp_path / "more")
+        assert (beside.name, beside.splits) == ("exam-lm-eval", {"test": 12})
+    with pytest.raises(TagleakError, match="exam is taken"):
+        add_from_results(store, tmp_path / "more", "exam")
+
+
+def test_a_faulty_benchmark_does_not_stop_the_others(cli, tmp_path):
+    write_run(tmp_path, "quiz", DOCS)
+    write_run(tmp_path, "pictures", [{"image": number} for number in range(3)])
+    for command in (["score"], ["data", "add"]):
+        result = cli(*command, tmp_path, status=1)
+        assert "quiz" in result.stdout and "pictures" in result.stderr
 
 
 def test_score_finds_or_adds_each_dataset_and_takes_a_metric_where_it_is(store, cli, tmp_path):
