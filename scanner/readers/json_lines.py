@@ -28,6 +28,8 @@ _decode = json.JSONDecoder(object_pairs_hook=all_members).decode
 _MOST_LINES = 1 << 16  # of a chunk, for the kernel
 _QUOTE, _BACKSLASH, _LINE_FEED = b'"\\\n'
 
+Structures = dict[int, frozenset[str] | None]  # by the kernel's hash: the fields with text, if the kernel is right
+
 
 def parse(line: bytes | bytearray | memoryview) -> Any:
     """A line's JSON value, or an `Unparsed`.
@@ -76,11 +78,12 @@ def is_worth_kernel(shard: Shard) -> bool:
     return (shard.size or 0) >= (_TINY_BYTES if _KERNEL_LOADED.is_set() else LARGE_BYTES)
 
 
-def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Block | None:
+def plain_block(chunk: Chunk, first_line: int, field: str, source: Source, known: Structures) -> Block | None:
     """The block that `parse` and `block_of` would give, if every line is a valid record with a string in this field.
 
     The kernel spares making Python strings and encoding them again. It knows nothing of what names mean, so one line
     of each structure is also read the plain way, and where the two differ, all the lines of that structure are.
+    `known` keeps what that showed, from one chunk of a shard to the next.
     """
     data, given = chunk.data, source.settings.text_fields
     if data is None or chunk.unterminated or not is_utf8(data, chunk.length):
@@ -89,7 +92,7 @@ def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Bl
     if len(table) == 1:
         return None
     starts, offsets = table[:, 0], table[:, 1].copy()
-    main_sizes, structures = table[1:, 2], table[1:, 5]
+    main_sizes, structures = table[1:, 2], table[1:, 5].tolist()
 
     def record(line: int) -> Any:
         index = line - first_line
@@ -100,14 +103,15 @@ def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Bl
     def document(line: int) -> Document:
         return json_document(record(line), given, source.decode)
 
-    fields: set[str] = set()
-    odd = [0]  # the kernel's mark for a line that it leaves to Python
-    for structure, index in zip(*np.unique(structures, return_index=True), strict=True):
+    samples = {structure: index for index, structure in enumerate(structures)}
+    if len(known) > _MOST_LINES:
+        known.clear()
+    for structure in samples.keys() - known.keys():
+        index = samples[structure]
         sample = block_of([(one := record(first_line + index), 0)], 1, given, source.decode)
-        fields |= sample.fields
         is_same = sample.data(0) == text[offsets[index] : offsets[index + 1]].tobytes() and not sample.token_fields
-        if not (is_same and is_only_main_field(field, one, given)):
-            odd.append(structure)
+        # 0 is the kernel's mark for a line that it leaves to Python.
+        known[structure] = sample.fields if structure and is_same and is_only_main_field(field, one, given) else None
     block = Block(
         first_line,
         text[: offsets[-1]],
@@ -117,9 +121,9 @@ def plain_block(chunk: Chunk, first_line: int, field: str, source: Source) -> Bl
         record,
         main_sizes=main_sizes,
         document=document,
-        fields=frozenset(fields),
+        fields=frozenset().union(*(known[structure] or () for structure in samples)),
     )
-    left = np.flatnonzero(np.isin(structures, odd)).tolist()
+    left = [index for index, structure in enumerate(structures) if known[structure] is None]
     return mended(block, {index: record(first_line + index) for index in left}, source)
 
 

@@ -83,11 +83,13 @@ class BlockScanner:
         hits = Hits(text, self._seed, place[1], self.thresholds, self._job.sample_size)
         in_main = ends.searchsorted(len(main), "right")
         hits.add(self._occurrences(text, main, ends[:in_main]))
-        main_end, others = len(text), data[len(main) :].decode("utf-8", "replace")
-        # The labels of other fields are not counted, but they reveal sentences too.
-        more = self._occurrences(others, data[len(main) :], ends[in_main:] - len(main))
-        starts = hits.starts + array("q", (main_end + start for _, start, kind in more if kind != "substring"))
-        text += others
+        main_end, starts = len(text), hits.starts
+        if len(main) < len(data) and (matches or in_main < len(ends) or len(revealing)):
+            # The labels of other fields are not counted, but they reveal sentences too.
+            others = data[len(main) :].decode("utf-8", "replace")
+            more = self._occurrences(others, data[len(main) :], ends[in_main:] - len(main))
+            starts = starts + array("q", (main_end + start for _, start, kind in more if kind != "substring"))
+            text += others
         found = self._sentences(text, starts, data, revealing) if starts or len(revealing) else []
         if not (hits.counts or found or matches):
             return

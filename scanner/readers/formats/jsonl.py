@@ -9,7 +9,7 @@ from ....core.records.fields import TEXT_FIELDS, holds_text
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..encoding import is_utf8
-from ..json_lines import INVALID, is_worth_kernel, parse, parsed_lines, plain_block
+from ..json_lines import INVALID, Structures, is_worth_kernel, parse, parsed_lines, plain_block
 from ..lines import Chunk, chunks
 from ..records import BLANK, OVERSIZED, Record, Unparsed, block_of, understood
 from ..source import Source
@@ -56,10 +56,10 @@ def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> Non
 
 def _blocks(source: Source) -> Iterator[Block]:
     line, given, records = 1, source.settings.text_fields, _Records(source)
-    field = _kernel_field(source)
+    field, known = _kernel_field(source), Structures()
     try:
         for chunk in chunks(source.text()):
-            block = plain_block(chunk, line, field, source) if field and not records.broken else None
+            block = plain_block(chunk, line, field, source, known) if field and not records.broken else None
             if not block and (batch := records.of(chunk)):
                 block = block_of(batch, line, given, source.decode)
             if block:

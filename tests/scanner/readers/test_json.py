@@ -106,7 +106,7 @@ def test_ordinary_records_are_decoded_by_the_kernel_with_their_metadata(is_ascii
     record = {"id": -1.5e-9, "url": "é", "content": 'a\t"é😀', "meta": {"spans": [[1, 2]], "tags": ["a b"]}}
     content = "".join(json.dumps(record, ensure_ascii=is_ascii) + "\r\n" for _ in range(30)).encode()
     with mock.patch.object(json_lines, "mended", lambda block, odd, _: None if odd else block):
-        block = json_lines.plain_block(next(chunks(io.BytesIO(content))), 5, "content", source_of(b""))
+        block = json_lines.plain_block(next(chunks(io.BytesIO(content))), 5, "content", source_of(b""), {})
     assert (block.data(29).decode(), block.record(34)) == ('a\t"é😀\n\nurl: é\n\ntags:\na b', record)
     assert block.fields == {"content", "url", "meta"}
 
