@@ -57,7 +57,13 @@ def _read(report: Report) -> Table:
         if not corpus["index"]
     ]
     columns = ["Corpus", "Shards", "Read in full", "Documents", "Bad records", "MB read"]
-    return Table("read", "What was read. A bad record could not be searched.", columns, rows, {"MB read": ",.1f"})
+    return Table(
+        "read",
+        "What was read. A bad record has no text, or does not parse and was searched as it stands.",
+        columns,
+        rows,
+        {"MB read": ",.1f"},
+    )
 
 
 def _scores(scores: list[Row]) -> Table:

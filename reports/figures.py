@@ -1,6 +1,7 @@
 """Drawing a plot, in the one style that all of them share."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -50,6 +51,11 @@ def rendered(plot: Plot, image_format: str) -> bytes:
         _spell_out_control_characters(figure)
         figure.savefig(image, format=image_format, metadata={"Date" if image_format == "svg" else "CreationDate": None})
     return image.getvalue()
+
+
+def wrapped(name: str) -> str:
+    """A long name on several lines. Cut short, it could look like another."""
+    return textwrap.fill(name, 40, break_on_hyphens=False)
 
 
 def draw_intervals(axes: "Axes", names: Sequence[str], rows: Sequence[Row], key: str) -> None:

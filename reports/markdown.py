@@ -61,13 +61,14 @@ def _marked(passage: Passage) -> str:
 
 
 def unfolded(blocks: Sequence[Block]) -> list[Block]:
-    """What the page shows before the reader opens anything."""
+    """What the page shows before the reader opens anything; but nothing, if that leaves only headings and notes."""
     kept, folded = [], False
     for block in blocks:
         folded = block.folded if isinstance(block, Heading) else folded
         if not folded and not (isinstance(block, Table) and block.folded):
             kept.append(block)
-    return kept
+    telling = (one for one in kept if not isinstance(one, Heading | Command) and getattr(one, "tone", "") != "note")
+    return kept if any(telling) else []
 
 
 def to_markdown(report: Report, plot_folder: str) -> str:

@@ -8,7 +8,7 @@ from ..core.wording import share
 from .document import Report
 from .markdown import escaped, grid
 from .sections.experiment_tables import grouped
-from .sections.levels import clean_score_caveat
+from .sections.levels import clean_score_caveat, uncleared
 from .sections.naming import adjusted_for, interval, place_name, prompt_settings
 
 _COLUMNS = ("Benchmark", "Metric", "Size", "Score", "Exposed", "With answers", "Clean score", "Gap (95% interval)")
@@ -42,7 +42,7 @@ def _table(scores: Sequence[Row], unscored: Sequence[Row]) -> str:
             f"{row['size']:,}",
             row.get("score", "–"),
             *(share(100 * row[level] / row["size"]) for level in ("found", "labelled")),
-            row.get("clean_score", "–"),
+            row.get("clean_score") or (f"– ({uncleared(row)})" if row["unknown"] else "–"),
             row.get("gap", "–"),
         ]
         for row in rows

@@ -4,6 +4,7 @@ from math import ceil
 
 from .blocks import Table
 from .latex import escaped, is_typeset
+from .sections.naming import without_middle
 
 # What a float may hold on a small page, and what a narrow page leaves for all text columns together.
 _PAGE_LINES, _LINE_LETTERS = 50, 32
@@ -25,9 +26,7 @@ _FLOAT = r"""\begin{table*}[htbp]
 def page_floats(table: Table) -> str:
     """One float for each page. Numbers keep their width, and text wraps in the rest."""
     headers = table.headers()
-    rows = [
-        [cell if len(cell) <= _MOST_LETTERS else cell[:_MOST_LETTERS] + "…" for cell in row] for row in table.cells()
-    ]
+    rows = [[without_middle(cell, _MOST_LETTERS) for cell in row] for row in table.cells()]
     wraps = [any(isinstance(row[index], str) for row in table.rows) for index in range(len(headers))]
     columns = "".join(
         r">{\raggedright\arraybackslash}X" if wraps[index] else _number_column(header, [row[index] for row in rows])

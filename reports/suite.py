@@ -39,8 +39,8 @@ class Suite:
         limits = [f"The search is not complete for {unchecked:,}."] if unchecked else []
         limits += [f"In {one['corpus']}, {one['narrowed']}." for one in self.corpora if one["narrowed"]]
         if found:
-            tests = sum(bool(split["found"]) and split["split"] == "test" for split in self.totals)
-            parts = [f"For {tests:,} the test split did."] if tests < found else []
+            held_out = {split["dataset"] for split in self.totals if split["found"] and split["split"] != "train"}
+            parts = [f"For {found - len(held_out):,} it was only the train split."] if len(held_out) < found else []
             parts.append(
                 f"Answers were found for {counted(labelled, 'benchmark')}." if labelled else "No answers were found."
             )

@@ -27,7 +27,7 @@ from .sections.experiment_tables import grouped
 from .sections.levels import totals
 from .selection import Selection
 
-_MOST_ENTRIES = {".html": 4000, ".md": 10, ".json": 300}
+_MOST_ENTRIES = {".html": 4000, ".md": 5, ".json": 300}
 Names = str | Iterable[str]
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 

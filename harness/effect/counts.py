@@ -33,13 +33,15 @@ class Counts:
 
     def pooled(self, run_weights: Floats) -> "Counts":
         """One row for each row of weights: the weighted sum of the runs."""
-        return Counts(*(run_weights @ array for array in (self.words, self.gold, self.correct, self.wrong)))
+        words, gold, correct, wrong = (run_weights @ one for one in (self.words, self.gold, self.correct, self.wrong))
+        return Counts(words, gold, correct, wrong)
 
     def mean(self) -> "Counts":
         """One row: each sentence's mean over the runs that tagged it."""
         runs = np.maximum((self.words > 0).sum(axis=0), 1)
         arrays = (self.words, self.gold, self.correct, self.wrong)
-        return Counts(*(array.sum(axis=0, keepdims=True) / runs for array in arrays))
+        words, gold, correct, wrong = (array.sum(axis=0, keepdims=True) / runs for array in arrays)
+        return Counts(words, gold, correct, wrong)
 
 
 def f1(gold: Floats, correct: Floats, wrong: Floats) -> Floats:

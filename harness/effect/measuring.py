@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -102,7 +102,7 @@ def measure_effect(
 
     ids = {experiment["experiment"] for experiment in experiments}
     rows = [row for row in store.run("reads/effect_rows") if row["experiment"] in ids and row["corpora"] == corpora]
-    effects = [LevelEffect(**row | {"corpora": tuple(corpora)}) for row in rows]
+    effects = [replace(LevelEffect(**row), corpora=tuple(corpora)) for row in rows]
     if {effect.experiment for effect in effects} != ids:
         raise TagleakError("A scan changed while this ran. Run it again when the scan has ended.")
     _warn(effects)

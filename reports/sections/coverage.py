@@ -18,7 +18,7 @@ OUTDATED = "It was searched with older matching rules: running the scan again br
 def corpora(store: Store) -> dict[str, Row]:
     """Each corpus's counts and settings, with three texts.
 
-    `read` says how much of it was searched, `narrowed` what the user left out, and `caution` why a copy may be missed.
+    `read` says how much of it was searched, `narrowed` what was left out, and `caution` why a copy may be missed.
     """
     methods = {row["corpus"]: row for row in store.run("reads/corpus_methods")}
     rows = [row | methods[row["corpus"]] for row in store.run("reads/corpus_summary")]
@@ -27,16 +27,15 @@ def corpora(store: Store) -> dict[str, Row]:
 
 
 def _narrowed(corpus: Row) -> str:
-    if not corpus["unread_fields"]:
-        return ""
-    return f"these fields or kinds of file were not searched: {listed(corpus['unread_fields'], _MOST_NAMES)}"
+    ways = {"text_fields": "only these fields were searched", "unread_fields": "these were not searched"}
+    return ", and ".join(f"{way}: {listed(corpus[key], _MOST_NAMES)}" for key, way in ways.items() if corpus[key])
 
 
 def _read(corpus: Row) -> str:
     if corpus["index"]:
         return f"looked up in the index {PurePath(corpus['index']).name or corpus['index']}"
     read = f"{corpus['complete']:,} of {counted(corpus['shards'], 'shard')} read in full, {decimal(corpus['bytes'])}"
-    read += f", {counted(corpus['bad_records'], 'unreadable record')}" if corpus["bad_records"] else ""
+    read += f", {counted(corpus['bad_records'], 'bad record')}" if corpus["bad_records"] else ""
     return read + (f", but {corpus['narrowed']}" if corpus["narrowed"] else "")
 
 
@@ -44,7 +43,7 @@ def _caution(corpus: Row) -> str:
     parts = [INDEX_LIMIT] if corpus["index"] else []
     if corpus["outdated"]:
         parts.append(OUTDATED)
-    if not corpus["index"] and (corpus["complete"] < corpus["shards"] or corpus["bad_records"]):
+    if not corpus["index"] and corpus["complete"] < corpus["shards"]:
         parts.append("Not all of it was read.")
     return " ".join(parts)
 
@@ -58,7 +57,7 @@ def how_read(corpus: Row) -> str:
         if value not in (None, [], "") and not isinstance(value, bool)
     }
     lists = {"Format": corpus["layouts"], "Fields searched": corpus["fields"]}
-    lists |= {"Text passed over": corpus["unread_fields"], "Settings": sorted(given) or ["the defaults"]}
+    lists |= {"Passed over": corpus["unread_fields"], "Settings": sorted(given) or ["the defaults"]}
     return " ".join(f"{title}: {listed(names, _MOST_NAMES)}." for title, names in lists.items() if names)
 
 
@@ -79,7 +78,7 @@ def section(store: Store) -> Section | None:
         )
         blocks.append(Table("lookups", caption, names, [[row[name] for name in names] for row in lookups]))
     if unread := store.run("queries/unread"):
-        caption = f"Shards that were not read whole ({min(len(unread), _MOST_SHARDS)} of {len(unread):,})."
+        caption = f"Shards not read whole, or with bad records ({min(len(unread), _MOST_SHARDS)} of {len(unread):,})."
         names = ["corpus", "name", "status", "documents", "bad_records", "error"]
         rows = [[shard[name] for name in names] for shard in unread[:_MOST_SHARDS]]
         blocks.append(Table("unread", caption, [name.replace("_", " ") for name in names], rows))

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from ...core.db.store import Row, Store
 from ...core.wording import ACROSS_SUBJECTS, trained_on
 from ..blocks import Block, Command, Plot, Section, Text
-from ..figures import draw_intervals
+from ..figures import draw_intervals, wrapped
 from . import coverage
 from .experiment_tables import grouped, table
 from .label_priors import label_priors
-from .naming import adjusted_for, interval, prompt_name
+from .naming import adjusted_for, interval, prompt_name, split_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,15 +52,15 @@ def section(store: Store) -> Section | None:
         blocks.append(table("clean-scores-unknown", "What is not known in each clean score", unknown, columns, folded))
     blocks += map(_note, grouped(rows, "model", "corpus", "covariate", "within_subjects", "note"))
     if drawn := [row for row in rows if row["interval"]]:
-        caption = "The gap between what was found and the rest, with its 95% interval."
-        blocks.append(Plot("gaps", caption, partial(_draw, drawn), (7.5, 1.0 + 0.4 * len(drawn))))
+        blocks.append(_plot(drawn))
     blocks += [*_levels(store, rows, gaps), *_copies(store, rows, gaps), *_subjects(store, rows), *label_priors(store)]
     return Section("effect", TITLE, blocks)
 
 
 def _shown(row: Row) -> Row:
-    """With its interval in words, and with a checkpoint's step in the name of its corpus."""
-    return row | {"interval": interval(row["gap_low"], row["gap_high"]), "corpus": trained_on(row)}
+    """With a checkpoint's step in the name of its corpus. A gap with no interval may rest on one item, so it goes."""
+    ends = interval(row["gap_low"], row["gap_high"])
+    return row | {"interval": ends, "gap": row["gap"] if ends else None, "corpus": trained_on(row)}
 
 
 def _note(group: list[Row]) -> Text:
@@ -122,6 +122,16 @@ def _invitation(store: Store) -> Section | None:
     return Section("effect", TITLE, [Text(text), Command(command)])
 
 
-def _draw(rows: list[Row], figure: Figure) -> None:
-    names = [f"{prompt_name(row)}\n{row['dataset']} {row['task']} in {row['corpus']}" for row in rows]
+def _plot(rows: list[Row]) -> Plot:
+    """What all the gaps have in common is said once, in the caption."""
+    parts = [[prompt_name(row), split_name(row), f"in {row['corpus']}"] for row in rows]
+    shared = [part for part in parts[0][::2] if all(part in own for own in parts)]
+    names = [wrapped(", ".join(part for part in own if part not in shared)) for own in parts]
+    caption = "The gap between what was found and the rest, with its 95% interval"
+    caption += f" ({', '.join(shared)})." if shared else "."
+    height = 1.0 + len(rows) * (0.1 + 0.15 * max(len(name.splitlines()) for name in names))
+    return Plot("gaps", caption, partial(_draw, names, rows), (7.5, height))
+
+
+def _draw(names: list[str], rows: list[Row], figure: Figure) -> None:
     draw_intervals(figure.add_subplot(xlabel="Gap (points)"), names, rows, "gap")

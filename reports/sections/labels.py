@@ -8,6 +8,7 @@ from ...core.db.store import Row, Store
 from ..blocks import Block, Heading, Plot, Section, Table, Text
 from . import coverage
 from .experiment_tables import grouped
+from .naming import without_middle
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -64,7 +65,7 @@ def _draw(key: str, rows: list[Row], upright: bool, figure: "Figure") -> None:
     axes = figure.subplots()
     for count, name, colour in zip(_COUNTS, _NAMES, ("#c9d6e2", "#6f9bbd", "#1f4666"), strict=True):
         axes.bar(range(len(rows)), [row[count] or 0 for row in rows], color=colour, label=name, log=True)
-    names = [str(row[key] or "(none)")[:24] for row in rows]
+    names = [without_middle(row[key] or "(none)", 24) for row in rows]
     axes.set_xticks(range(len(rows)), names, rotation=90 if upright else 40, ha="center" if upright else "right")
     axes.set(ylabel="occurrences", ylim=(0.7, None), xlim=(-0.7, max(len(rows), 8) - 0.3))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))

@@ -7,9 +7,9 @@ from ...core.wording import LEVEL_WORDS
 from .coverage import corpora
 
 MEANINGS = {
-    "labelled": "the corpus holds it with its gold labels or answer.",
-    "annotated": "it holds it with another task's labels, or with wrong ones.",
-    "text": "it holds it with no answer. Many benchmarks are made from public text.",
+    "labelled": "a corpus holds the item with its answer or gold labels.",
+    "annotated": "with wrong ones, or with another task's labels.",
+    "text": "with no answer. Many benchmarks are made from public text.",
     "too_short": "it may be there, but is so short that a copy could be chance.",
     "unchecked": "it may be there, because the search was not complete.",
     "clean": "all of the text was searched, and no copy is there. A paraphrase could be.",

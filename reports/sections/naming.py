@@ -25,6 +25,11 @@ def data_name(row: Row) -> str:
     return ", ".join(filter(None, parts))
 
 
+def split_name(row: Row) -> str:
+    """Such as "GUM test, POS" or "gsm8k test"."""
+    return f"{row['dataset']} {row['split']}" + ("" if row["task"] == ANSWER else f", {TASK_NAMES[row['task']]}")
+
+
 def prompt_settings(row: Row) -> list[str]:
     """Such as "k = 10" and "proxy labels". The original labels go without saying."""
     label_set = row.get("label_set", "original")
@@ -54,3 +59,8 @@ def interval(low: float | None, high: float | None) -> str | None:
     if low is None or high is None:
         return None
     return " to ".join(format(end, "+.1g" if 1e-4 <= abs(end) < 0.05 else "+.1f") for end in (low, high))
+
+
+def without_middle(name: str, most: int) -> str:
+    """A name that must fit. Those that start alike mostly differ at the end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-(most // 2) :]}"

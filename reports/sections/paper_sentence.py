@@ -65,7 +65,8 @@ def _clean_score(effect: Row, unit: str) -> str:
 
 def _gap(effect: Row, unit: str) -> str:
     if effect["gap_low"] is None:
-        return "" if effect["gap"] is None else "The data allow no interval for the effect of exposure."
+        has_both_sides = 0 < effect["exposed"] < effect["sentences"]
+        return "The data allow no interval for the effect of exposure." if has_both_sides else ""
     adjusted = adjusted_for(effect, "difficulty")
     caution = f"; {effect['note']}" if effect["note"] else ""
     return (

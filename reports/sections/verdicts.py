@@ -7,9 +7,10 @@ from ...core.db.store import Row, Store
 from ...core.sentences import ANSWER
 from ...core.wording import LEVEL_WORDS, counted, noun, share
 from ..blocks import Block, Command, Count, Heading, Plot, Section, Table, Text, Tone, Where
-from ..figures import LEVEL_COLOURS
+from ..figures import LEVEL_COLOURS, wrapped
 from . import coverage, levels
 from .experiment_tables import grouped
+from .naming import split_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,7 +35,8 @@ def section(store: Store) -> Section:
             blocks.append(Heading(f"Corpus {name}: {leaked}", folded=len(cells) > _MOST_UNFOLDED))
         blocks += [_verdict(whole, tasks, corpora[name]) for whole, tasks in zip(wholes, splits, strict=True)]
         caption = f"Each split's shares, in the corpus {name}."
-        blocks += [Plot(f"levels-{name}", caption, partial(_draw, own), (7.5, 1.1 + 0.24 * len(own))), _table(own)]
+        height = 1.1 + len(own) * (0.09 + 0.15 * max(len(wrapped(split_name(row)).splitlines()) for row in own))
+        blocks += [Plot(f"levels-{name}", caption, partial(_draw, own), (7.5, height)), _table(own)]
     return Section("verdicts", "Did it leak?", blocks)
 
 
@@ -110,6 +112,6 @@ def _draw(rows: list[Row], figure: "Figure") -> None:
         shares = [100 * row[level] / row["sentences"] for row in rows]
         axes.barh(range(len(rows)), shares, left=left, color=colour, label=LEVEL_WORDS[level], height=0.72)
         left = [a + b for a, b in zip(left, shares, strict=True)]
-    axes.set_yticks(range(len(rows)), [f"{row['dataset'][:40]} {row['split']}, {row['task']}" for row in rows])
+    axes.set_yticks(range(len(rows)), [wrapped(split_name(row)) for row in rows])
     axes.set(xlim=(0, 100), ylim=(len(rows) - 0.5, -0.5), xlabel="% of the split")
     figure.legend(loc="outside upper right", ncols=len(LEVEL_COLOURS), columnspacing=1, handlelength=1)

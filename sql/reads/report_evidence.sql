@@ -31,6 +31,7 @@ SELECT
         PARTITION BY kind ORDER BY found DESC, labelled DESC, corpus, if(kind = 'document', (name, line), NULL), source
     ) AS place
 FROM summed
+WHERE NOT (kind = 'shard' AND whole_file) -- it is among the documents
 QUALIFY place <= $most
 ORDER BY kind, place
 
@@ -51,6 +52,7 @@ ORDER BY ALL
 -- name: report_entries
 -- `$most` sentences, with their best copy for each task in each corpus and in each of `$sources`. Every split, level
 -- and source takes turns, so that a small count is shown whole. Those that were not found get `$unknown` turns.
+-- Within a round, the order is that of `$datasets`.
 WITH best AS MATERIALIZED (
     SELECT corpus, dataset, split, position, source, task, strength, shard, line
     FROM private.sources
@@ -88,7 +90,7 @@ WITH best AS MATERIALIZED (
     FROM (SELECT dataset, split, position, min(turn) AS turn FROM turns GROUP BY ALL)
     JOIN exposures USING (dataset, split, position)
     GROUP BY dataset, split, position, turn
-    ORDER BY turn, min(rank), split = 'train', dataset, split, position
+    ORDER BY turn, min(rank), split = 'train', list_position($datasets, dataset), split, position
     LIMIT $most
 ), documents AS (
     SELECT
@@ -98,20 +100,47 @@ WITH best AS MATERIALIZED (
     SEMI JOIN (FROM best SEMI JOIN chosen USING (dataset, split, position))
         USING (corpus, dataset, split, position, shard, line)
     GROUP BY ALL
+), stored AS MATERIALIZED (
+    -- Each of those with the keys of its stored rows.
+    SELECT d.*, s.shard_id, s.layout, own.dataset_id, coalesce(own.twin_of, own.position) AS stored_position
+    FROM documents AS d
+    JOIN private.shards AS s ON s.corpus = d.corpus AND s.path = d.shard
+    JOIN private.datasets AS named ON named.name = d.dataset
+    JOIN private.sentences AS own ON own.dataset_id = named.dataset_id AND own.split = d.split AND own.position = d.position
+), rebuilt AS (
+    -- The document's own text for a rebuilt sentence. Of a long one only the start is stored, which may lack the copy.
+    SELECT
+        d.shard_id, d.line, d.dataset_id, d.split, d.position,
+        {
+            text: string_agg(f.excerpt || if(len(f.excerpt) < f."end" - f.start, ' …', ''), chr(10) ORDER BY f.start)
+                FILTER (len(f.excerpt) = f."end" - f.start OR len(f.words) < 2 * len(a.words)),
+            field: arg_min_null(f.field, f.start), text_line: min(f.text_line)
+        } AS rebuilt
+    FROM stored AS d
+    JOIN (SELECT * RENAME (position AS stored_position) FROM private.annotated_matches) AS a
+        USING (shard_id, line, dataset_id, split, stored_position)
+    JOIN private.found_sentences AS f ON f.shard_id = d.shard_id AND f.line = d.line AND f.start < a."end" AND f."end" > a.start
+    WHERE a.task = d.copy.task
+    GROUP BY d.shard_id, d.line, d.dataset_id, d.split, d.position
 ), copies AS (
     SELECT
         dataset, split, position,
         list(
-            struct_insert(copy, levels := levels, sources := sources, whole_file := layout = 'files')
+            struct_insert(copy, levels := levels, sources := sources, layout := layout, rebuilt := rebuilt, text_match := text_match)
             ORDER BY copy.strength DESC, copy.similarity DESC, corpus, shard, line
         ) AS copies
-    FROM documents
+    FROM stored
     JOIN (
         SELECT corpus, dataset, split, position, shard, line, list(DISTINCT source) FILTER (source <> '%') AS sources
         FROM best SEMI JOIN chosen USING (dataset, split, position)
         GROUP BY ALL
     ) USING (corpus, dataset, split, position, shard, line)
-    JOIN (SELECT corpus, path AS shard, layout FROM private.shards) USING (corpus, shard)
+    LEFT JOIN rebuilt USING (shard_id, line, dataset_id, split, position)
+    LEFT JOIN (
+        SELECT shard_id, line, dataset_id, split, position AS stored_position, {field: field, text_line: text_line} AS text_match
+        FROM private.text_matches
+        WHERE supported
+    ) USING (shard_id, line, dataset_id, split, stored_position)
     GROUP BY ALL
 ), places AS (
     -- The names of all the shards, subsets and web sites that hold a sentence, whether or not their copy is shown.
@@ -144,7 +173,7 @@ LEFT JOIN gold USING (dataset, split, position)
 LEFT JOIN (
     SELECT d.name AS dataset, i.* FROM private.items AS i JOIN private.datasets AS d USING (dataset_id)
 ) AS i USING (dataset, split, position)
-ORDER BY turn, rank, split = 'train', dataset, split, position
+ORDER BY turn, rank, split = 'train', list_position($datasets, dataset), split, position
 
 -- name: exposed_ids
 SELECT

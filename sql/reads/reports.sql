@@ -6,7 +6,8 @@ SELECT
     count(*) FILTER (status = 'failed') AS failed, count(*) FILTER (status = 'pending') AS pending,
     sum(documents)::BIGINT AS documents, sum(bytes)::BIGINT AS bytes, sum(bad_records)::BIGINT AS bad_records,
     list_sort(list_distinct(list(layout))) AS layouts, list_sort(list_distinct(flatten(list(fields)))) AS fields,
-    list_sort(list_distinct(flatten(list(unread_fields)))) AS unread_fields
+    list_sort(list_distinct(flatten(list(unread_fields)))) AS unread_fields,
+    list_sort(list_distinct(flatten(list(text_fields)))) AS text_fields
 FROM shards
 GROUP BY corpus
 ORDER BY corpus

@@ -63,3 +63,22 @@ def browser():
         pytest.skip("no chromium is on the PATH: `make browser` installs it")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. It must ask for nothing but itself, log nothing, and open no dialog."""
+    pages, events = [], []
+
+    def open_page(address, width=1280, **options):
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
+        page.on("request", lambda r: r.url.startswith((address.partition("#")[0], "data:")) or events.append(r.url))
+        for kind in ("console", "pageerror", "dialog", "popup"):
+            page.on(kind, lambda event: events.append(event))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert events == []

@@ -22,25 +22,6 @@ def address(audit, tmp_path_factory):
     return write_report(audit, tmp_path_factory.mktemp("page") / "report.html").as_uri()
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a page. It must ask for nothing but itself, log nothing, and open no dialog."""
-    pages, events = [], []
-
-    def open_page(address, width=1280, **options):
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
-        page.on("request", lambda r: r.url.startswith((address.partition("#")[0], "data:")) or events.append(r.url))
-        for kind in ("console", "pageerror", "dialog", "popup"):
-            page.on(kind, lambda event: events.append(event))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert events == []
-
-
 def follow_every_link(page):
     """For each link: the number on it, its filter, the entries that it shows, and what the page says of them."""
     return page.evaluate(
@@ -89,7 +70,6 @@ def test_a_page_that_holds_a_part_says_so_and_its_command_lists_all(visit, audit
     partial = [link for link in links if len(link["titles"]) < link["count"]]
     assert all(f"{link['count'] - len(link['titles'])} left out" in link["status"] for link in partial)
     assert [link for link in links if link["command"]] == partial
-    monkeypatch.chdir(audit.path.parent)
     for key in ("level=text", "task=", "source=subset", "source=document"):
         link = next(link for link in partial if key in link["where"])
         printed = CliRunner().invoke(main, [*shlex.split(link["command"])[1:], "--format", "csv"]).stdout
@@ -114,7 +94,7 @@ def test_filters_and_search_work_by_keyboard(visit, address):
 
     page.get_by_label("Search").press_sequentially("FERRY  carries")
     assert page.locator(SHOWN).count() == 1 and page.inner_text("#status").startswith("1 of ")
-    for expected in ("with its answers", "pile_50%: a.jsonl, line 3 (Web)", "step 300"):
+    for expected in ("with its answers", "pile_50%: a.jsonl, line 3 (Web); field text", "step 300"):
         assert expected in page.locator(SHOWN).text_content()
     assert "84" in page.locator(f"{SHOWN} .copy mark.answer").text_content()
     assert "A ferry carries" in page.locator(f"{SHOWN} .copy mark").first.text_content()

@@ -8,7 +8,7 @@ from tagleak.core import Sentence, TagleakError
 from tagleak.harness import import_results, measure_effect
 from tagleak.reports import write_report
 from tagleak.reports.blocks import Table
-from tagleak.reports.sections import coverage, effect, order_tests, summary, verdicts
+from tagleak.reports.sections import coverage, effect, naming, order_tests, summary, verdicts
 from tagleak.reports.sections.evidence import steps
 from tagleak.reports.suite import suite
 from tests.corpora import conllu, write, write_shard
@@ -29,7 +29,8 @@ def test_every_format_says_the_same_and_keeps_corpus_text_as_text(cli, tmp_path)
     words = (*"Five ordinary words stand before".split(), HOSTILE)
     leak = conllu([Sentence(words, {"pos": ("NUM", "ADJ", "NOUN", "VERB", "ADP", "X")})])
     shard = write_shard(tmp_path / "val.jsonl", [leak], subset=HOSTILE)
-    cli("scan", shard, write(tmp_path / "b.jsonl", ""), "--dataset", write(tmp_path / "set" / "test", leak), status=1)
+    broken = write(tmp_path / "b.txt", b"\0\1\2 binary")
+    cli("scan", shard, broken, "--dataset", write(tmp_path / "set" / "test", leak), status=1)
     printed = cli(
         "report", "-o", tmp_path / "r.html", "--export", tmp_path / "paper\x1b", "--plot-format", "pdf"
     ).output
@@ -41,7 +42,7 @@ def test_every_format_says_the_same_and_keeps_corpus_text_as_text(cli, tmp_path)
         "set test: leaked with its labels",
         "1 of 2 shards",
         "val.jsonl, line 1",
-        "it is empty",
+        "it is binary",
         "held-out",
     ):
         assert [expected in one for one in (html, markdown, text)] == [True] * 3, expected
@@ -127,16 +128,16 @@ def test_labels_that_another_split_explains_raise_no_alarm(cli, store, tmp_path,
     assert (test.tone, train.tone) == ("caution", "alarm") and "another split" in test.lead
 
 
-def test_a_field_that_was_not_searched_is_in_every_verdict(cli, store, tmp_path):
+def test_a_search_that_was_narrowed_is_in_every_verdict(cli, store, tmp_path):
     quiz = [{"question": question, "answer": answer} for question, answer in QUESTIONS]
     shard = write_lines(tmp_path / "a.jsonl", [{"text": "Nothing here.", "body": 2 * QUESTIONS[0][0]}])
-    cli("scan", shard, "--dataset", write_lines(tmp_path / "quiz" / "test.jsonl", quiz).parent)
+    cli("scan", shard, "--dataset", write_lines(tmp_path / "quiz" / "test.jsonl", quiz).parent, "--text-field", "text")
     import_results(store, write_lm_eval(tmp_path / "run", "quiz", quiz, {"none": {"acc": [1, 1, 0]}}), "quiz")
     measure_effect(store, "theirs", "default")
     banner, quote = summary.section(store).blocks[1:3]
     for verdict in (verdicts.section(store).blocks[0], suite(store).verdict(), banner):
-        assert verdict.tone == "caution" and "were not searched: body" in verdict.text
-    assert "were not searched: body" in quote.text
+        assert verdict.tone == "caution" and "only these fields were searched: text" in verdict.text
+    assert "only these fields were searched: text" in quote.text
 
 
 def test_a_gap_names_its_corpus_and_only_what_it_was_adjusted_for(cli, store, tmp_path, audit):
@@ -151,7 +152,8 @@ def test_a_gap_names_its_corpus_and_only_what_it_was_adjusted_for(cli, store, tm
     banner, quote = summary.section(store).blocks[1:3]
     assert banner.lead.endswith("in the corpus web:") and "Adjusted for length alone" in quote.text
     assert banner.text == "exposed items score higher than the others, adjusted for length alone."
-    assert "adjusted for subject and length alone" in repr(effect.section(audit).blocks)
+    (with_subjects,) = [row for row in effect.effects(audit) if row["dataset"] == "quiz"]
+    assert naming.adjusted_for(with_subjects, "difficulty") == "subject and length alone"
     assert "Answers were found for 3 benchmarks." in suite(audit).verdict().text
     documents = blocks(data(store, tmp_path), "evidence", "table")[-1]
     assert [row[2] for row in documents["rows"]] == list(range(1, 11))

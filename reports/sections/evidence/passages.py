@@ -1,5 +1,6 @@
 """Cutting a text into marked parts, short enough to read."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from string import ascii_uppercase
@@ -7,6 +8,7 @@ from string import ascii_uppercase
 from ....core.db.store import Row
 from ...entries import Mark, Passage
 
+MOST_WORDS, MOST_LETTERS = 120, 200
 _GAP: tuple[Mark, str] = ("gap", " … ")
 _MOST_PLAIN, _MOST_MARKED, _MOST_UNSHOWN = 240, 700, 10_000
 
@@ -25,6 +27,19 @@ def corpus_passage(context: str, start: int, marks: list[Row]) -> Passage:
     for kind, run in groupby(kinds):
         parts.append((kind, context[offset : (offset := offset + len(list(run)))]))
     return shortened(parts)
+
+
+def rebuilt_passage(text: str, words: list[str], labels: list[str]) -> Passage:
+    """The text that a sentence was rebuilt from. No marks are stored for it, so its words and labels are looked for."""
+    marks, after = [], 0
+    for word in words:
+        if found := re.compile(rf"(?<!\w){re.escape(word)}(?!\w)").search(text, after):
+            marks.append({"kind": "word", "start": found.start(), "end": (after := found.end())})
+    # The file may spell B-PER as I-PER or PER.
+    names = sorted({re.sub("^[BI]-", "", label) for label in labels} - {"", "_"}, key=len, reverse=True)
+    pattern = rf"(?<![^\W_])(?:[BIESLU]-)?(?:{'|'.join(map(re.escape, names))})(?![^\W_])"
+    answers = re.finditer(pattern, text) if names else ()
+    return corpus_passage(text, 0, marks + [{"kind": "answer", "start": a.start(), "end": a.end()} for a in answers])
 
 
 def item_parts(item: Row) -> Passage:
@@ -59,3 +74,12 @@ def shortened(parts: Passage, most_parts: int = 160) -> Passage:
 def _ends(mark: Mark, text: str) -> Iterator[tuple[Mark, str]]:
     half = (_MOST_MARKED if mark else _MOST_PLAIN) // 2
     yield from [(mark, text[:half]), _GAP, (mark, text[-half:])] if len(text) > 2.5 * half else [(mark, text)]
+
+
+def cut(words: list[str], most: int = MOST_WORDS) -> list[str]:
+    return [word[:MOST_LETTERS] for word in words[:most]]
+
+
+def joined(*parts: object) -> str:
+    """Those that are not empty or false."""
+    return "; ".join(str(part) for part in parts if part)

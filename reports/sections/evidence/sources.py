@@ -1,10 +1,11 @@
-"""The subsets, web sites and documents that leak most, of all the benchmarks together."""
+"""The subsets, web sites, shards and documents that leak most, of all the benchmarks together."""
 
 from ....core.db.store import Row
 from ....core.wording import LEVEL_WORDS, listed
 from ...blocks import Count, Table
 
 _LISTED = 10
+_KINDS = {"subset": "subsets", "site": "web sites", "shard": "shards", "document": "documents"}
 _TITLES = {"sentences": "found", "labelled": LEVEL_WORDS["labelled"], "datasets": "of the benchmarks"}
 
 
@@ -16,7 +17,7 @@ def source_name(row: Row) -> str:
 
 def source_tables(sources: list[Row]) -> list[Table]:
     tables = []
-    for kind, plural in (("subset", "subsets"), ("site", "web sites"), ("document", "documents")):
+    for kind, plural in _KINDS.items():
         if rows := [row for row in sources if row["kind"] == kind][:_LISTED]:
             names = ["shard", "line", "subset"] if kind == "document" else [kind]
             part = f" (the first {_LISTED} of {rows[0]['of_kind']:,})" if rows[0]["of_kind"] > _LISTED else ""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ....core.db.store import Row, Store
 from ....core.wording import LEVEL_WORDS
 from ...blocks import Block, Command, Plot, Section, Share, Table, Text
+from ...figures import wrapped
 from ..experiment_tables import grouped
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def _draw(curves: list[list[Row]], figure: "Figure") -> None:
         points = _thinned(curve, _MOST_POINTS)
         steps = [0, *(row["step"] for row in points), end]
         seen, labelled = ([0, *(row[key] for row in points)] for key in ("seen_percent", "labelled_percent"))
-        name = f"{curve[0]['dataset'][:40]} {curve[0]['split']}"
+        name = wrapped(f"{curve[0]['dataset']} {curve[0]['split']}")
         (line,) = axes.step(steps, [*seen, seen[-1]], where="post", label=name)
         axes.step(steps, [*labelled, labelled[-1]], where="post", linestyle="--", color=line.get_color())
     axes.set(xlabel="Training step", ylabel="% seen", xlim=(0, end), ylim=(0, None))
