@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...core.arguments import several
-from ...core.datasets import resolve_dataset
+from ...core.datasets import named_datasets
 from ...core.db.corpora import get_corpus, list_corpora
 from ...core.db.history import record_run
 from ...core.db.store import Row, Store, Writer
@@ -67,7 +67,7 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
     if settings.datasets:
         with store.writer():
             for dataset in settings.datasets:
-                resolve_dataset(store, dataset)
+                named_datasets(store, dataset)
     with _loading_kernels(store, settings, groups) as loaded, JoiningWriter(store) as writer, only_scan(store):
         due, labels = _planned(store, writer, settings, groups)
         with waiting_for("Starting (the first scan also compiles its kernels)"):

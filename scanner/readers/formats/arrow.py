@@ -5,17 +5,17 @@ from io import BufferedIOBase
 
 import pyarrow as pa
 
+from ....core.arrow_values import ARROW_FILE_START, ARROW_STREAM_END, open_arrow
 from ..arrow_rows import has_dictionary, without_rows
 from ..blocks import Block, ShardError
 from ..columns import column_blocks
 from ..source import Source, Tail
 
-_FILE_MAGIC = b"ARROW1"
 _MAX_BATCH_BYTES = 2 << 30
 
 
 def recognises(source: Source) -> bool:
-    return source.name.endswith((".arrow", ".arrows", ".feather")) or source.head.startswith(_FILE_MAGIC + b"\0\0")
+    return source.name.endswith((".arrow", ".arrows", ".feather")) or source.head.startswith(ARROW_FILE_START + b"\0\0")
 
 
 def read(source: Source) -> Iterator[Block]:
@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Block]:
 
 
 def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
-    is_file = source.head.startswith(_FILE_MAGIC)
+    is_file = source.head.startswith(ARROW_FILE_START)
     new = pa.ipc.new_file if is_file else pa.ipc.new_stream
     schema, batches = _opened(source)
     options = pa.ipc.IpcWriteOptions(unify_dictionaries=True)
@@ -45,20 +45,13 @@ class _Bounded(Tail):
 
 
 def _opened(source: Source) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
-    if source.head.startswith(_FILE_MAGIC):
-        file = pa.ipc.open_file(source.stream(), options=pa.ipc.IpcReadOptions(use_threads=False))
-        return file.schema, (_checked(file.get_batch(number)) for number in range(file.num_record_batches))
-    tail = _Bounded(source.stream())
-    stream = pa.ipc.open_stream(tail, options=pa.ipc.IpcReadOptions(use_threads=False))
+    if source.head.startswith(ARROW_FILE_START):
+        return open_arrow(source.stream(), source.head)
+    schema, stream = open_arrow(tail := _Bounded(source.stream()), source.head)
 
     def batches() -> Iterator[pa.RecordBatch]:
-        yield from map(_checked, stream)
-        if tail.last != b"\xff\xff\xff\xff\0\0\0\0" or tail.read(1):
+        yield from stream
+        if tail.last != ARROW_STREAM_END or tail.read(1):
             raise ShardError("it does not end with Arrow's end mark, so it is cut short or damaged. Fetch it again.")
 
-    return stream.schema, batches()
-
-
-def _checked(batch: pa.RecordBatch) -> pa.RecordBatch:
-    batch.validate(full=True)  # Arrow trusts the offsets in a file, and would read outside its buffers
-    return batch
+    return schema, batches()
