@@ -46,8 +46,13 @@ def read_records(
         hints: For each record, what a harness made of it. With these, each record gives exactly one item.
         name: What messages call the records. It is also each item's `file`.
     """
-    rows = [{"prompt": record} if isinstance(record, str) else dict(record) for record in records]
+    rows = [{"prompt": record} if isinstance(record, str) else _row(record) for record in records]
     if hints and len(hints) != len(rows):
         raise SettingsError(f"There are {len(hints)} hints for {len(rows)} records. Give one for each.")
     table = Records(rows, [range(index, index + 1) for index in range(len(rows))], hints=hints)
     return read_source(Source(b"", Path(name), settings or DatasetSettings(), table)).sentences
+
+
+def _row(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A record as a file would give it, which has only lists, and only texts for names."""
+    return {str(name): list(value) if isinstance(value, tuple) else value for name, value in record.items()}

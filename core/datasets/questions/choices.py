@@ -12,7 +12,7 @@ from .texts import text_of, unpacked
 
 _MARK = re.compile(r"\s*\(?([A-Z])[).:]\s*")
 _OPTIONS = re.compile(r"\s(?:Options|Choices|Answer Choices):[ \t]*\r?\n", re.IGNORECASE)
-_FLAGS = ("correct", "is_correct", "isCorrect", "score", "label")
+_FLAGS = ("correct", "is_correct", "isCorrect", "isAnswer", "score", "label")
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,12 @@ class Choices:
 Notation = Callable[[Any, Choices], tuple[int, ...]]  # gives the indices of the choices that a key names
 
 
-def has_flags(value: Any) -> bool:
-    """Whether a value lists choices that each say if they are right."""
+def are_candidates(value: Any) -> bool:
+    """Whether a list of answers is one of choices: each says if it is right, or only has a number."""
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, Mapping) and "text" in first and any(_flag(first.get(n)) in (0, 1) for n in _FLAGS)
+    if not (isinstance(first, Mapping) and "text" in first):
+        return False
+    return first.keys() == {"text", "idx"} or any(_flag(first.get(name)) in (0, 1) for name in _FLAGS)
 
 
 def _flag(value: Any) -> Any:

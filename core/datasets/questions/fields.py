@@ -12,7 +12,7 @@ from ..containers.csv_files import is_lettered_row
 from ..containers.nesting import OUTER
 from ..names import best_named, choice_fields, is_named, known, named, plain, rank
 from ..settings import DatasetSettings
-from .choices import has_flags
+from .choices import are_candidates
 from .columns import Columns, ItemError
 
 
@@ -113,7 +113,7 @@ def _is_unread(name: str, form: dict[str, Any], found: dict[str, Any]) -> bool:
 def _headerless(columns: Columns, given: Fields) -> Fields | None:
     """A question with its choices and a letter, as in MMLU, or a question with a short answer, as in MGSM."""
     names = columns.names
-    if given.question or names != [str(number + 1) for number in range(len(names))]:
+    if given.question or not names or names != [str(number + 1) for number in range(len(names))]:
         return None
     rows = [[str(cell) for cell in row.values()] for row in columns.rows["1"]]
     if 2 * sum(map(is_lettered_row, rows)) > len(rows):
@@ -168,7 +168,9 @@ def _first(columns: Columns, name: str) -> Iterator[Any]:
 def _with_choices(fields: Fields, free: list[str], columns: Columns) -> Fields:
     if fields.choices:
         return fields
-    flagged = [name for name in named(free, "answer") if any(map(has_flags, _first(columns, name)))]  # as in MultiRC
+    flagged = [
+        name for name in named(free, "answer") if any(map(are_candidates, _first(columns, name)))
+    ]  # as in MultiRC
     if one := _only(best_named(free, "choices") or flagged, "choices"):
         return replace(fields, choices=(one,))
     if each := choice_fields(free):

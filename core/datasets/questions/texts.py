@@ -37,7 +37,14 @@ def own_texts(value: Any) -> list[str]:
     if not isinstance(value, list):
         return [text_of(_inner(value))]
     asked = [turn for turn in value if not isinstance(turn, Mapping) or turn.get("role", turn.get("from")) in _USERS]
-    return [text_of(_inner(turn)) for turn in asked or value]
+    return [_said(_inner(turn)) for turn in asked or value]
+
+
+def _said(content: Any) -> str:
+    """A message's text, which may come as a list of typed parts."""
+    if isinstance(content, list) and all(isinstance(part, Mapping) for part in content):
+        return "\n".join(text_of(part["text"]) for part in content if "text" in part)
+    return text_of(content)
 
 
 def whole_text(value: Any) -> str:

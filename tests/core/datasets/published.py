@@ -157,6 +157,8 @@ RECORDS = {
         },
         Item(Q, PASSAGE, tuple(BIRDS), key=1, other_keys=(3,)),
     ),
+    "multirc, hidden": ({"question": Q, "answers": [{"text": b, "idx": n} for n, b in enumerate(BIRDS)]}, HIDDEN),
+    "a message in parts": ({"prompt": [{"role": "user", "content": [{"type": "text", "text": Q}]}]}, Item(Q)),
     "race": (
         {"article": PASSAGE, "questions": [Q], "options": [BIRDS], "answers": ["B"]},
         Item(Q, PASSAGE, tuple(BIRDS), key=1),

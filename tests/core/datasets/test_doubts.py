@@ -218,3 +218,10 @@ def test_keys_in_a_file_of_their_own(tmp_path):
 def test_a_harness_settles_what_the_fields_leave_open(record, hint, expected):
     [sentence] = read_records([record], DatasetSettings(), [hint], name="")
     assert sentence.item == expected
+
+
+def test_records_as_a_program_holds_them():
+    [sentence] = read_records([{"question": Q, "choices": tuple(BIRDS), "answer": 1, 7: None}])
+    assert sentence.item.answers == ("the auk",)
+    with pytest.raises(TagleakError, match="no question"):
+        read_records([{}])
