@@ -77,7 +77,9 @@ def test_an_interrupted_run_resumes_and_finished_work_is_shared(
     assert "already complete" in cli(*options, "--runs", 2).stderr
     cli(*options, "--runs", 1, "--limit", 3)
     assert tagged_sentences["sentences"] == 12
-    assert cli.json(*options, "--runs", 2, "--dataset", toy_folder, "--db", store.path.with_stem("unbroken")) == resumed
+    unbroken = ["--db", store.path.with_stem("unbroken")]
+    cli("data", "add", toy_folder, *unbroken)
+    assert cli.json(*options, "--runs", 2, *unbroken) == resumed
 
 
 def test_whatever_changes_the_result_is_other_work(cli, store, toy, tiny_folder, tmp_path, tagged_sentences):

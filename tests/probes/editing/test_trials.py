@@ -17,7 +17,8 @@ from tagleak.probes.training import network
 from tagleak.reports.blocks import Plot, Table
 from tagleak.reports.sections.probes import section
 
-QUICK = ["--limit", 6, "--max-steps", 150, "--threshold", 0.5]
+SHORT_EDITS = ["--max-steps", 150, "--threshold", 0.5]
+QUICK = ["--limit", 6, *SHORT_EDITS]
 
 
 @pytest.fixture(autouse=True)
@@ -104,16 +105,16 @@ def test_the_interval_is_students(store):
 
 
 def test_views_show_the_largest_run_of_the_suite_as_last_used(cli, store, tiny, tmp_path):
-    command = ["probe", "intervene", "--model", tiny("bert-masked").name, *QUICK, "--suite"]
+    command = ["probe", "intervene", "--model", tiny("bert-masked").name, *SHORT_EDITS, "--suite"]
     shown = "SELECT sentences, effect FROM probe_effects"
-    cli(*command, own_suite(tmp_path, "mask-npz"))
+    cli(*command, own_suite(tmp_path, "mask-npz"), "--limit", 6)
     first = store.query(shown)
 
     assert cli.json(*command, tmp_path / "mine.toml", "--limit", 3)[0]["sentences"] == 3
     assert store.query(shown) == [pytest.approx(row) for row in first]
     [changed] = cli.json(*command, own_suite(tmp_path, "mask-npz", '"he", ', ""), "--limit", 3)
     assert store.query(shown) == [{"sentences": 3, "effect": pytest.approx(changed["effect"])}]
-    cli(*command, own_suite(tmp_path, "mask-npz"))
+    cli(*command, own_suite(tmp_path, "mask-npz"), "--limit", 6)
     assert store.query(shown) == [pytest.approx(row) for row in first]
 
 
