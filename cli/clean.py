@@ -62,7 +62,9 @@ def dataset(store: Store, output_format: str, **options: Any) -> None:
 @_common
 @click.option("--dataset", "datasets", multiple=True, help="Count only this dataset's leaks.  [default: all]")
 @click.option("--max-documents", type=int, metavar="N", help="Spare sentences that over N different documents hold.")
+@click.option("--cut", is_flag=True, help="Cut the paragraphs with a leak, and keep the rest of the document.")
 @click.option("--list-only", is_flag=True, help="Write only the list of documents to drop.")
+@click.option("--attributes", is_flag=True, help="Write Dolma's attribute files in place of a copy.")
 @click.option("--id-field", help="Put this field of each dropped document in the list.")
 @click.option("--workers", type=int, metavar="N", help="Cores to use.  [default: all]")
 def corpus(store: Store, **options: Any) -> None:
@@ -74,13 +76,16 @@ def corpus(store: Store, **options: Any) -> None:
     Example:
       tagleak clean corpus default -o corpus-clean
     """
-    dropped = clean_corpus(store, **options)
-    verb = "Listed" if options["list_only"] else "Dropped"
-    say(f"{verb} {counted(len(dropped), 'document')}: see {Path(options['folder'], DROPPED_LIST)}")
+    rows = clean_corpus(store, **options)
+    dropped = sum("cuts" not in row for row in rows)
+    is_copy = not (options["list_only"] or options["attributes"])
+    verb, more = ("Dropped", ", and cut {:,} more") if is_copy else ("Listed", " to drop, and {:,} to cut")
+    cut = more.format(len(rows) - dropped) if options["cut"] else ""
+    say(f"{verb} {counted(dropped, 'document')}{cut}: see {Path(options['folder'], DROPPED_LIST)}")
     [whole] = [row for row in store.run("reads/corpus_summary") if row["corpus"] == options["name"]]
-    parts = [_part(len(dropped), whole["documents"], "document")]
-    if not options["list_only"]:
-        parts.append(_part(sum(row["bytes"] for row in dropped), whole["bytes"], "byte"))
+    parts = [_part(len(rows), whole["documents"], "document")]
+    if options["cut"] or not options["list_only"]:
+        parts.append(_part(sum(row["bytes"] for row in rows), whole["bytes"], "byte"))
     say(f"That is {', and '.join(parts)}.")
 
 

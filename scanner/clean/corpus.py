@@ -2,29 +2,28 @@
 
 import json
 import logging
-import posixpath
 import shlex
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...core.arguments import require_at_least, several
 from ...core.datasets import get_dataset, list_datasets
 from ...core.db.corpora import warn_of_unsearched
 from ...core.db.store import Row, Store
-from ...core.errors import InputError, TagleakError
-from ...core.identity import digest
+from ...core.errors import InputError, SettingsError, TagleakError
 from ...core.outputs import OutputFolder
 from ...core.progress import progress
 from ...core.wording import counted
 from ..readers.names import DROPPED_LIST
 from ..run.cautions import warn_of_neighbours
 from ..run.pool import Lost, cores, run_locally
-from ..run.stored import StoredShard, located, stored_rows
+from ..run.stored import located, stored_rows
+from .finding import Finder
 from .levels import Level, at_least, chosen_splits
-from .shard import Task, clean_shard
+from .planning import tasks_for
+from .shard import Product, Task, clean_shard
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +37,15 @@ def clean_corpus(
     *,
     datasets: Sequence[str] = (),
     max_documents: int | None = None,
+    cut: bool = False,
     list_only: bool = False,
+    attributes: bool = False,
     id_field: str | None = None,
     workers: int | None = None,
 ) -> list[Row]:
     """Copy a corpus's shards into a folder, less the documents that hold a sentence at the level or worse.
 
-    The dropped documents are returned, and listed in the folder.
+    The documents that were dropped or cut are returned, and listed in the folder.
 
     Args:
         store: The database.
@@ -54,11 +55,15 @@ def clean_corpus(
         splits: The splits whose leaks count. By default dev and test, or train for a dataset with no other.
         datasets: The datasets whose leaks count. By default all.
         max_documents: A sentence that stands in more different documents is taken for boilerplate, and drops none.
+        cut: Remove only the paragraphs with the leak, where the rest of a document can stand alone.
         list_only: Write only the list.
+        attributes: Write Dolma's attribute files in place of a copy.
         id_field: The field of each dropped document to put in the list. By default the scan's.
         workers: The cores to use. By default all.
     """
     require_at_least(1, max_documents=max_documents, workers=workers)
+    if list_only and attributes:
+        raise SettingsError("Give --list-only or --attributes, not both.")
     rows = stored_rows(store, name)
     leaking = [get_dataset(store, dataset) for dataset in several(datasets)] or list_datasets(store)
     chosen = {dataset.name: chosen_splits(splits, dataset) for dataset in leaking}
@@ -69,15 +74,20 @@ def clean_corpus(
     _warn_of_short(store, name, chosen, level)
 
     stored = located(name, rows)
-    output = OutputFolder(folder, f"clean corpus {name}", [one.shard.path for one in stored])
-    tasks = _tasks(stored, dropped, output, list_only, id_field)
+    product: Product = "list" if list_only else "attributes" if attributes else "copy"
+    command = f"clean corpus {name}{' --attributes' if attributes else ''}"
+    output = OutputFolder(folder, command, [one.shard.path for one in stored])
+    finder = Finder(store, chosen, at_least(level)) if cut and dropped else None
+    tasks = tasks_for(stored, dropped, output, product, id_field, finder)
     if list_only:
         _require_no_copy(output)
     else:
         _make_room(output, tasks)
-    _run(tasks, output, workers or cores())
-    details = {task.shard.path: output.notes[task.work] for task in tasks}
-    dropped = [row | details.get(row["shard"], {}).get(str(row["line"]), {}) for row in dropped]
+    _run(tasks, output, finder, workers or cores())
+    details = {task.shard.path: output.notes[task.work]["lines"] for task in tasks}
+    for row in dropped:
+        del row["items"]
+        row.update(details.get(row["shard"], {}).get(str(row["line"]), {}))
     with output.file(DROPPED_LIST).writing() as file:
         file.writelines(json.dumps(row).encode() + b"\n" for row in dropped)
     output.finish([task.work for task in tasks])
@@ -115,40 +125,6 @@ def _warn_of_short(store: Store, corpus: str, chosen: Mapping[str, list[str]], l
         log.warning("The corpus may still hold %s too short to tell.%s", counted(left, "sentence"), advice)
 
 
-def _names(paths: Collection[str]) -> list[str]:
-    """Of shards in the copy: their paths below the folder that they all share."""
-    paths = ["/" + path.replace("://", "/", 1) for path in paths]
-    root = posixpath.commonpath(list(map(posixpath.dirname, paths)))
-    return [posixpath.relpath(path, root) for path in paths]
-
-
-def _tasks(
-    stored: list[StoredShard], dropped: list[Row], output: OutputFolder, list_only: bool, id_field: str | None
-) -> list[Task]:
-    lines: dict[str, set[int]] = defaultdict(set)
-    for row in dropped:
-        lines[row["shard"]].add(row["line"])
-    tasks, folder = [], output.path.resolve()
-    for one, name in zip(stored, _names([one.shard.path for one in stored]), strict=True):
-        row, shard, own = one.row, one.shard, frozenset(lines[one.shard.path])
-        one.require_unchanged()
-        if not list_only and any(
-            path.is_relative_to(folder) for path in (Path(shard.path), Path(shard.path).resolve())
-        ):
-            raise TagleakError(f"{output.path} holds the corpus itself. Choose another folder.")
-        if row["layout"] == "tokens" and not list_only:
-            advice = "Give --list-only for the documents to drop, or clean the text and tokenise it again"
-            raise InputError(shard.path, None, f"is a token file, which cannot be written back. {advice}.")
-        new_id = id_field if own and id_field != one.settings.id_field else None
-        # A shard that lost every document would look like a broken one.
-        is_written = not list_only and (not own or len(own) < row["documents"] + row["bad_records"])
-        if new_id or not list_only:
-            reading = replace(one.settings.reading, id_field=id_field)
-            work = digest([row["shard_id"], sorted(own), new_id])
-            tasks.append(Task(work, shard, reading, own, new_id, output.file(name) if is_written else None))
-    return tasks
-
-
 def _require_no_copy(output: OutputFolder) -> None:
     """A new list would not say what an earlier copy lacks."""
     if any(file.name != DROPPED_LIST for file in output.written()):
@@ -160,7 +136,7 @@ def _require_no_copy(output: OutputFolder) -> None:
 
 def _make_room(output: OutputFolder, tasks: list[Task]) -> None:
     """Leave only the shards that this run would write. Any other file would be trained on, with its leaks."""
-    works = {task.target.name: task.work for task in tasks if task.target}
+    works = {task.target.name: task.work for task in tasks}
     stale = []
     for name in sorted({*output.visible_names(), *works, *(file.name for file in output.written())}):
         file = output.file(name)
@@ -173,11 +149,12 @@ def _make_room(output: OutputFolder, tasks: list[Task]) -> None:
     output.remove(stale)  # the list too, so that a folder with a list holds a finished copy
 
 
-def _run(tasks: list[Task], output: OutputFolder, workers: int) -> None:
-    due = [task for task in tasks if task.work not in output.notes or (task.target and not task.target.receipt())]
+def _run(tasks: list[Task], output: OutputFolder, finder: Finder | None, workers: int) -> None:
+    done = {work: note["is_written"] for work, note in output.notes.items()}
+    due = [task for task in tasks if task.work not in done or (done[task.work] and not task.target.receipt())]
     with (
         progress("Cleaning", len(due), "shards") as advance,
-        closing(run_locally(clean_shard, due, workers)) as messages,
+        closing(run_locally(partial(clean_shard, finder), due, workers)) as messages,
     ):
         for message in messages:
             if isinstance(message, Lost):

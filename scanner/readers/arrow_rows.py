@@ -1,19 +1,50 @@
-"""Copying Arrow's batches without some rows."""
+"""Copying Arrow's batches without some rows, or parts of them."""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ...core.arrow_values import python_value
+from .edits import Edits, Shorter
 
-def without_rows(batches: Iterable[pa.RecordBatch], lines: Iterable[int]) -> Iterator[pa.RecordBatch]:
-    dropped, line = np.fromiter(lines, np.int64), 1
+
+def edited(batches: Iterable[pa.RecordBatch], edits: Edits) -> Iterator[pa.RecordBatch]:
+    lines, first = np.fromiter(edits.lines, np.int64), 1
     for batch in batches:
-        is_kept = np.isin(np.arange(line, line + len(batch)), dropped, invert=True)
-        yield pa.RecordBatch.from_arrays([_kept(column, is_kept) for column in batch.columns], schema=batch.schema)
-        line += len(batch)
+        is_kept, columns = np.isin(np.arange(first, first + len(batch)), lines, invert=True), batch.columns
+        for row in np.flatnonzero(~is_kept).tolist():
+            if (rest := edits.rest(first + row, columns, partial(_shortened_row, row))) is not None:
+                is_kept[row], columns = True, rest
+        yield pa.RecordBatch.from_arrays([_kept(column, is_kept) for column in columns], schema=batch.schema)
+        first += len(batch)
+
+
+def _shortened_row(row: int, columns: list[pa.Array], shorter: Shorter) -> list[pa.Array] | None:
+    found: set[str] = set()
+
+    def shortened(column: pa.Array) -> pa.Array:
+        kind = column.type
+        if pa.types.is_struct(kind):
+            inner = [shortened(column.field(number)) for number in range(kind.num_fields)]
+            return pa.StructArray.from_arrays(inner, fields=list(kind), mask=column.is_null()) if inner else column
+        values = kind.value_type if pa.types.is_dictionary(kind) else kind
+        if not re.fullmatch(r"(large_)?(string|binary)(_view)?", str(values)):
+            return column
+        text = python_value(column[row])
+        if (text := text.decode("utf-8", "surrogateescape") if isinstance(text, bytes) else text) not in shorter:
+            return column
+        found.add(text)
+        return pa.concat_arrays([column[:row], pa.array([shorter[text]], kind), column[row + 1 :]])
+
+    try:
+        rest = list(map(shortened, columns))
+    except pa.ArrowException:  # a dictionary that is full, or ordered, takes no new value
+        return None
+    return rest if found == shorter.keys() else None
 
 
 def has_dictionary(schema: pa.Schema) -> bool:

@@ -5,6 +5,7 @@ from unittest import mock
 
 from tagleak.core.wording import storable
 from tagleak.scanner.readers import blocks
+from tagleak.scanner.readers.edits import Edits
 from tagleak.scanner.readers.formats import READERS
 from tagleak.scanner.readers.formats.reading import opened, read_blocks, rewrite
 from tagleak.scanner.readers.shards import describe
@@ -41,7 +42,7 @@ def checked(path, settings):
     documents = [line for line, text in enumerate(texts, 1) if text is not None]
     if len(documents) > 1 and READERS[name].write:
         with open(copy := path.with_name(f"copy-{path.name}"), "wb") as output:
-            rewrite(describe(str(path)), settings, documents[-1:], output)
+            rewrite(describe(str(path)), settings, Edits(documents[-1:]), output)
         kept_name, kept = lines_of(copy, settings)
         assert kept_name != name or kept == texts[: documents[-1] - 1] + texts[documents[-1] :]
     return name, texts

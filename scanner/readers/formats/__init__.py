@@ -2,12 +2,13 @@
 
 import codecs
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from typing import Protocol
 
 from ...settings import Layout
 from ..blocks import Block, ShardError
+from ..edits import Edits
 from ..encoding import ADVICE, is_utf8
 from ..names import is_named_like_shard
 from ..source import HEAD_BYTES, Source
@@ -29,8 +30,8 @@ class Reader(Protocol):
         """The records, in blocks that depend only on the content. A fault raises after the blocks before it."""
 
     @property
-    def write(self) -> Callable[[Source, Collection[int], BufferedIOBase], None] | None:
-        """Copy the file without some lines, if the format allows it."""
+    def write(self) -> Callable[[Source, Edits, BufferedIOBase], None] | None:
+        """Copy the file without some lines or parts of them, if the format allows it."""
 
 
 # The first that recognises a file reads it.

@@ -1,14 +1,15 @@
 """Arrow IPC, as a stream (which Hugging Face's `save_to_disk` writes) or as a file (Feather)."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from io import BufferedIOBase
 
 import pyarrow as pa
 
 from ....core.arrow_values import ARROW_FILE_START, ARROW_STREAM_END, open_arrow
-from ..arrow_rows import has_dictionary, without_rows
+from ..arrow_rows import edited, has_dictionary
 from ..blocks import Block, ShardError
 from ..columns import column_blocks
+from ..edits import Edits
 from ..source import Source, Tail
 
 _MAX_BATCH_BYTES = 2 << 30
@@ -23,16 +24,16 @@ def read(source: Source) -> Iterator[Block]:
     return column_blocks(batches, schema, source)
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     is_file = source.head.startswith(ARROW_FILE_START)
     new = pa.ipc.new_file if is_file else pa.ipc.new_stream
     schema, batches = _opened(source)
     options = pa.ipc.IpcWriteOptions(unify_dictionaries=True)
     with source.compressing(output) as copy, new(copy, schema, options=options) as writer:
         if is_file and has_dictionary(schema):  # a file has one dictionary for all its batches
-            writer.write_table(pa.Table.from_batches(without_rows(batches, lines), schema))
+            writer.write_table(pa.Table.from_batches(edited(batches, edits), schema))
         else:
-            for batch in without_rows(batches, lines):
+            for batch in edited(batches, edits):
                 writer.write_batch(batch)
 
 

@@ -2,15 +2,15 @@
 
 import codecs
 from collections.abc import Iterator
+from io import BufferedIOBase
 
 import numpy as np
 
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
+from ..edits import Edits, Shorter
 from ..encoding import is_utf8
 from ..source import Source
-
-write = None  # without its document, the file is left out
 
 
 def recognises(_source: Source) -> bool:
@@ -31,3 +31,14 @@ def read(source: Source) -> Iterator[Block]:
     if b"\0" in data or not is_utf8(data, len(data)):
         source.soundness.note(data)
     yield Block(1, np.frombuffer(data, np.uint8), np.array([0, len(data)]), np.array([size]), (), lambda _: {})
+
+
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
+    with source.writing_text(output) as write_text:
+        write_text(edits.rest(1, source.text().read(), _shortened) or b"")
+
+
+def _shortened(data: bytes, shorter: Shorter) -> bytes | None:
+    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    rest = shorter.get(data[len(mark) :].decode("utf-8", "surrogateescape"))
+    return None if rest is None else mark + rest.encode()

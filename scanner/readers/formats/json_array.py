@@ -4,13 +4,14 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import Any
 
 from ....core.records.values import all_members
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
+from ..edits import Edits, shortened_json
 from ..json_lines import INVALID
 from ..records import Record, Unparsed, are_documents, batched, record_blocks, understood
 from ..source import HEAD_BYTES, Source, Tail, raw_bytes
@@ -44,11 +45,11 @@ def read(source: Source) -> Iterator[Block]:
     return understood(record_blocks(batched(_records(source)), source), source)
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     with source.writing_text(output) as write_text:
         write_text(b"[")
-        kept = (text for line, (_, text) in enumerate(_items(source.text()), 1) if line not in lines)
-        for number, text in enumerate(kept):
+        rests = (edits.rest(line, text, shortened_json) for line, (_, text) in enumerate(_items(source.text()), 1))
+        for number, text in enumerate(filter(None, rests)):
             write_text((b",\n" if number else b"\n") + raw_bytes(text))
         write_text(b"\n]\n")
 

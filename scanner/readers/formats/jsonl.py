@@ -1,18 +1,19 @@
 """JSON lines. A broken record may run over several lines, as one does whose line feeds were not escaped."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import Any
 
 from ....core.records.fields import TEXT_FIELDS, holds_text
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
+from ..edits import Edits, Shorter, shortened_json
 from ..encoding import is_utf8
 from ..json_lines import INVALID, Structures, is_worth_kernel, parse, parsed_lines, plain_block
 from ..lines import Chunk, chunks
 from ..records import BLANK, OVERSIZED, Record, Unparsed, block_of, understood
-from ..source import Source
+from ..source import Source, raw_bytes
 
 _OPENS_RECORD = re.compile(rb"""\[?\{ *["']""")
 _CLOSES_RECORD = re.compile(rb'[^\\]"\}\s*$')
@@ -36,7 +37,7 @@ def read(source: Source) -> Iterator[Block]:
     return understood(_blocks(source), source)
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     line, broken = 0, list[bytes]()  # the lines so far of a broken record that is dropped
     with source.writing_text(output) as write_text:
         for chunk in chunks(source.text()):
@@ -46,12 +47,17 @@ def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> Non
                 line += 1
                 if broken and _goes_on(broken, text):
                     broken.append(text)
-                elif line in lines:
+                elif (rest := edits.rest(line, text, _shortened)) is None:
                     broken = [text] if _is_invalid(parse(text)) else []
                 else:
                     broken = []
-                    kept.append(text if chunk.unterminated else text + b"\n")
+                    kept.append(rest if chunk.unterminated else rest + b"\n")
             write_text(b"".join(kept))
+
+
+def _shortened(line: bytes, shorter: Shorter) -> bytes | None:
+    rest = shortened_json(line.decode("utf-8", "surrogateescape"), shorter)
+    return None if rest is None else raw_bytes(rest)
 
 
 def _blocks(source: Source) -> Iterator[Block]:

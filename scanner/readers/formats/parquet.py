@@ -1,13 +1,14 @@
 """Parquet."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
 
 import pyarrow as pa
 
-from ..arrow_rows import without_rows
+from ..arrow_rows import edited
 from ..blocks import Block, ShardError
 from ..columns import block_rows, column_blocks, needed_columns
+from ..edits import Edits
 from ..source import Source
 
 
@@ -35,11 +36,11 @@ def _counted(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.Record
         raise ShardError("it has other rows than its footer says, so it is damaged. Fetch the file again.")
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     import pyarrow.parquet as pq
 
     parquet = pq.ParquetFile(source.file)
     compression = parquet.metadata.row_group(0).column(0).compression.replace("UNCOMPRESSED", "NONE")
     with pq.ParquetWriter(output, parquet.schema_arrow, compression=compression) as writer:
-        for batch in without_rows(parquet.iter_batches(4096), lines):
+        for batch in edited(parquet.iter_batches(4096), edits):
             writer.write_batch(batch)

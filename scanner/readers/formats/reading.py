@@ -17,6 +17,7 @@ from ....core.errors import TagleakError
 from ...settings import ReadSettings
 from .. import remote
 from ..blocks import Block, ShardError
+from ..edits import Edits
 from ..shards import Shard
 from ..source import Source, open_shard
 from . import READERS, blocks_of, format_of
@@ -85,12 +86,12 @@ def documents_at(shard: Shard, settings: ReadSettings, lines: Collection[int]) -
                 return
 
 
-def rewrite(shard: Shard, settings: ReadSettings, lines: Collection[int], output: BufferedIOBase) -> None:
+def rewrite(shard: Shard, settings: ReadSettings, edits: Edits, output: BufferedIOBase) -> None:
     """Every other record stays as it is, and the shard keeps its format and compression."""
     with opened(shard, settings) as source:
-        if not lines:
+        if not edits.lines:
             shutil.copyfileobj(source.file, output, 1 << 20)
         elif write := READERS[format_of(source)].write:
-            write(source, lines, output)
+            write(source, edits, output)
         else:
             raise ShardError("its format cannot be written.")

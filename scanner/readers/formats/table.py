@@ -19,6 +19,7 @@ from ....core.records.values import all_members, json_in
 from ....core.tables import TableError, named_separator, separator_of, table_rows
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
+from ..edits import Edits, shortened_row
 from ..records import BLANK, Record, Unparsed, are_documents, batched, record_blocks, understood
 from ..source import Source, raw_bytes
 
@@ -48,17 +49,20 @@ def read(source: Source) -> Iterator[Block]:
     return understood(record_blocks(batched(_records(source, _header(source))), source), source)
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     """The header is written with the first row that stays, since a name in it may be what leaked."""
     header = _header(source)
-    held = [codecs.BOM_UTF8] if source.text().read(3) == codecs.BOM_UTF8 else []
+    mark = codecs.BOM_UTF8 if source.text().read(3) == codecs.BOM_UTF8 else b""
+    held: list[bytes] = []
     with source.writing_text(output) as write_text:
         for line, (cells, text) in enumerate(_rows(source.text(), header.separator), 1 - header.rows):
-            if (1 if line < 0 else line) not in lines:
-                held.append(raw_bytes(text))
+            if (rest := edits.rest(line, text, partial(shortened_row, cells))) is not None:
+                held.append(raw_bytes(rest))
                 if line > 0 and _row_record(header, cells, text) != BLANK:
-                    write_text(b"".join(held))
-                    held.clear()
+                    write_text(b"".join([mark, *held]))
+                    mark, held = b"", []
+            elif line == 1:
+                del held[:-1]  # the title, which belongs to the first row
 
 
 def _header(source: Source) -> _Header:

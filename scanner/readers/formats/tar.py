@@ -3,7 +3,7 @@
 import posixpath
 import shutil
 import tarfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BufferedIOBase, BytesIO
@@ -14,6 +14,7 @@ from ....core.compression import READ_ERRORS
 from ....core.records.values import is_media
 from .. import blocks
 from ..blocks import Block, ShardError, joined
+from ..edits import Edits
 from ..shards import Shard
 from ..source import Source
 
@@ -53,25 +54,34 @@ def read(source: Source) -> Iterator[Block]:
         raise fault
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     line = 0
     with source.compressing(output) as copy, tarfile.open(fileobj=copy, mode="w|") as archive:
         for entry, member in _members(source):
             count = sum(len(block.sizes) for block in _blocks(member))
-            own = {number for number in range(1, count + 1) if line + number in lines}
-            line += count
-            if member and not own:
+            numbers = {number for number in range(1, count + 1) if line + number in edits.lines}
+            own = Edits(numbers, {n: edits.shorter[line + n] for n in numbers if line + n in edits.shorter})
+            if member and not numbers:
                 member.file.seek(0)
                 archive.addfile(entry, member.file)
-            elif member and len(own) < count:
-                with TemporaryFile() as rest:
-                    _reader(member).write(member, own, rest)
-                    entry.size = rest.tell()
-                    entry.pax_headers = {key: value for key, value in entry.pax_headers.items() if key != "size"}
-                    rest.seek(0)
-                    archive.addfile(entry, rest)
-            elif not member:
+            elif member:
+                _add_rest(archive, entry, member, own, count)
+            else:
                 archive.addfile(entry)
+            edits.kept.update(line + number for number in own.kept)
+            line += count
+
+
+def _add_rest(archive: tarfile.TarFile, entry: tarfile.TarInfo, member: Source, edits: Edits, count: int) -> None:
+    """A file that loses all of its lines is left out."""
+    with TemporaryFile() as rest:
+        if len(edits.lines) - len(edits.shorter) < count:
+            _reader(member).write(member, edits, rest)
+        if len(edits.lines) - len(edits.kept) < count:
+            entry.size = rest.tell()
+            entry.pax_headers = {key: value for key, value in entry.pax_headers.items() if key != "size"}
+            rest.seek(0)
+            archive.addfile(entry, rest)
 
 
 def _reader(member: Source) -> Any:

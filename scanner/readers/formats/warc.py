@@ -1,15 +1,20 @@
 """Common Crawl's WET (text) and WARC (HTTP replies). A line is a page, with the other records about its address."""
 
+import hashlib
 import html
 import re
-from collections.abc import Collection, Iterator
+from base64 import b32encode
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from io import BufferedIOBase
+from itertools import groupby
 from typing import Any
 
 from ....core.records.values import is_media
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
+from ..edits import Edits, Shorter
 from ..records import Record, batched, block_of
 from ..source import Source, Tail
 
@@ -52,18 +57,31 @@ def read(source: Source) -> Iterator[Block]:
         )
 
 
-def write(source: Source, lines: Collection[int], output: BufferedIOBase) -> None:
+def write(source: Source, edits: Edits, output: BufferedIOBase) -> None:
     """Each record is compressed alone, so that an index can point at it."""
     starts: list[int] = []
-    firsts = {line.start for line in _lines(source, _PassedOver(), starts)}
-    stream, line = source.stream(), 0
+    firsts = [line.start for line in _lines(source, _PassedOver(), starts)]
+    stream = source.stream()
     stream.read(starts[0])
-    for start, end in zip(starts, [*starts[1:], -1], strict=True):
-        record = stream.read(end - start if end > 0 else -1)
-        line += start in firsts
-        if line not in lines:
+    spans = zip(starts, [*starts[1:], -1], strict=True)
+    for line, own in groupby(spans, lambda span: bisect_right(firsts, span[0])):
+        records = [stream.read(end - start if end > 0 else -1) for start, end in own]
+        for record in edits.rest(line, records, _shortened) or ():
             with source.compressing(output) as copy:
                 copy.write(record)
+
+
+def _shortened(records: list[bytes], shorter: Shorter) -> list[bytes] | None:
+    """Only a WET file's text stands in its record as it was searched."""
+    for number, record in enumerate(records):
+        head, gap, content = record.partition(b"\r\n\r\n")
+        if [content.removesuffix(gap).decode("utf-8", "surrogateescape")] == list(shorter):
+            content = next(iter(shorter.values())).encode()
+            head = re.sub(rb"(?im)^(Content-Length: *)\d+", b"\\g<1>%d" % len(content), head)
+            digest = b32encode(hashlib.sha1(content, usedforsecurity=False).digest())
+            head = re.sub(rb"(?im)^(WARC-(?:Block|Payload)-Digest: *)\S+", rb"\1sha1:" + digest, head)
+            return [*records[:number], head + gap + content + gap, *records[number + 1 :]]
+    return None
 
 
 def _record(line: _Line) -> Record:
