@@ -16,12 +16,12 @@ from pathlib import Path
 from benchmarks.timing import TAGLEAK, scan, timed
 from tagleak.core import Store, add_datasets, load_sentences
 from tagleak.core.tagsets import builtin_tagsets
-from tagleak.scanner.joining.loading import matcher_for
 from tagleak.scanner.readers.formats import jsonl
 from tagleak.scanner.readers.shards import Shard
 from tagleak.scanner.readers.source import Source
 from tagleak.scanner.search.block_scan import BlockScanner
 from tagleak.scanner.search.jobs import Job, Plan, Searches
+from tagleak.scanner.search.loading import search_for
 from tagleak.scanner.settings import ReadSettings
 
 TAGS = ("NOUN", "VERB", "DET", "ADJ", "ADP")
@@ -35,7 +35,7 @@ def hostile_documents(folder: Path) -> None:
     datasets = tuple(row["dataset_id"] for row in store.run("reads/dataset_ids"))
     labels = tuple(label for tagset in builtin_tagsets().values() for label in tagset)
     job = Job(Shard("a", 0, None, "a"), 0, 0, Searches(labels, datasets, True), 200, 0)
-    scanner = BlockScanner(job, Plan(ReadSettings(), labels, matcher_for(store, datasets), None, 0))
+    scanner = BlockScanner(job, Plan(ReadSettings(), labels, search_for(store, datasets), None, 0))
     documents = {  # each from a size of 1 or 4
         "one 50 MB line with a leak": lambda n: "plain words " * (n * 1_040_000) + leak + " a/DET dog/NOUN ran/VERB",
         "a million labels in columns": lambda n: "".join(f"a{i}\tNOUN\nb{i}\tVERB\n" for i in range(n * 125_000)),

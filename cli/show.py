@@ -54,15 +54,11 @@ def command(store: Store, dataset: str, split: str, position: int, context: int 
 
 
 def _print_sentence(name: str, sentence: Sentence) -> None:
-    lines = {name: " ".join(sentence.words)}
+    item = sentence.as_item()
+    lines = {name: " | ".join(" ".join(text.split()) for text in item.texts)}
     lines |= {f"gold {task}": _tagged(sentence.words, labels) for task, labels in sentence.labels.items()}
-    if item := sentence.item:
-        answers = item.short_answers or (item.solution or "",) if item.key is None else (item.choices[item.key],)
-        lines |= {
-            "passage": item.context or "",
-            "choices": " | ".join(item.choices),
-            "gold answer": " | ".join(answers),
-        }
+    answers = [item.choices[key] for key in item.keys] or item.short_answers or [item.solution or ""]
+    lines |= {"passage": item.context or "", "choices": " | ".join(item.choices), "gold answer": " | ".join(answers)}
     for title, text in lines.items():
         if text:
             click.echo(printable(f"{title}: {text}"))
@@ -72,9 +68,11 @@ def _print_document(by_task: list[Row], sentence: Sentence, with_context: bool) 
     copy = by_task[0]
     say(f"\nIn {copy['shard']}, line {copy['line']}, character {copy['start']}")
     if copy["level"] == "too_short":
-        say(f"  level: too_short ({LEVEL_WORDS['too_short']}: nothing here shows that it is no chance)")
+        say(f"  level: too_short ({LEVEL_WORDS['too_short']})")
     else:
         say("  level: " + ", ".join(f"{one['level']} for {one['task']}" for one in by_task if one["task"]))
+    if copy["reason"]:
+        say(f"  reason: {copy['reason']}")
     near = f" (near, {min(copy['similarity'], 0.99):.2f})" if copy["similarity"] < 1 else ""
     click.echo(printable(f"  text{near}: {copy['excerpt']}"))
     for shape, labels in dict.fromkeys((one["shape"], tuple(one["labels"])) for one in by_task if one["labels"]):

@@ -13,6 +13,7 @@ from html.entities import html5
 _SPELLED = re.compile(
     r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z0-9]{1,31});|-[LlRr][RrSsCc][Bb]-|\\(?:[ntr]|u[0-9a-fA-F]{4})"
 )
+_CODES = dict(zip("\\n \\t \\r -lrb- -rrb- -lsb- -rsb- -lcb- -rcb-".split(), "\n\t\r()[]{}", strict=True))
 # Hebrew points, Arabic vowel marks and tatweel, and variation selectors: all optional in writing.
 _OPTIONAL = re.compile(
     "[\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed\ufe00-\ufe0f\U000e0100-\U000e01ef]"
@@ -54,13 +55,17 @@ def _character(spelled: re.Match[str]) -> str:
         return chr(code) if code <= sys.maxunicode else " "
     if text.startswith("&"):
         return html5[text[1:]][0] if text[1:] in html5 else text
-    return " "
+    return _CODES[text.lower()]
+
+
+def unescaped(text: str) -> str:
+    """Text with its entities, escapes and Penn brackets read."""
+    return _SPELLED.sub(_character, text) if "&" in text or "\\" in text or text.count("-") > 1 else text
 
 
 def fold(text: str) -> str:
     """The form in which two texts are the same sentence."""
-    if "&" in text or "\\" in text or text.count("-") > 1:
-        text = _SPELLED.sub(_character, text)
+    text = unescaped(text)
     if text.isascii():
         return text.encode().translate(None, _NOT_ALPHANUMERIC).lower().decode()
     folded = text.translate(_FOLDS)

@@ -8,8 +8,8 @@ from pathlib import Path
 import jinja2
 
 from ..core.db.store import Row
+from ..core.rules import RULES
 from ..core.wording import LEVEL_WORDS
-from ..matching import LONG, RULES, SHORTEST
 from .blocks import Table, Text
 from .document import Report
 from .entries import Entries, Entry, Passage, plain
@@ -36,8 +36,6 @@ def appendix_files(report: Report) -> dict[str, str]:
         "report": report,
         "release": version("tagleak"),
         "rules": RULES,
-        "shortest": SHORTEST,
-        "long": LONG,
         "levels": LEVEL_WORDS,
         "script_macro": SCRIPT_MACRO,
         "read": _read(report),

@@ -12,6 +12,7 @@ from ..db.store import Row, Store
 from ..errors import InputError, SettingsError, TagleakError
 from ..folding import fold
 from ..identity import digest, hash63
+from ..rules import RULES, first_twins, is_too_short
 from ..sentences import ANSWER, SPLITS, Item, Sentence
 from ..wording import counted
 from .downloading import is_url
@@ -144,7 +145,7 @@ def _tables(name: str, splits: dict[str, Split]) -> dict[str, list[Row]]:
     files = [file | key for part in splits.values() for file in part.files]
     return {
         "name": [{"name": name}],
-        "datasets": [key | {"name": name, "digest": content, "tasks": tasks or ["none"]}],
+        "datasets": [key | {"name": name, "digest": content, "tasks": tasks or ["none"], "rules": RULES}],
         "dataset_files": files,
         "sentences": [row | key for row in _sentence_rows(splits)],
         "gold_labels": [
@@ -202,11 +203,13 @@ def _sentence_rows(splits: dict[str, Split]) -> Iterable[Row]:
     folded = {split: list(map(_folded, part.sentences)) for split, part in splits.items()}
     for split, part in splits.items():
         elsewhere = {text for other, texts in folded.items() if other != split for text in texts if text}
+        twins = first_twins(part.sentences)
         for position, (sentence, text) in enumerate(zip(part.sentences, folded[split], strict=True)):
             yield {
                 "split": split,
                 "position": position,
-                "too_short": False,
+                "too_short": is_too_short(sentence),
+                "twin_of": twins[position],
                 "sent_id": sentence.sent_id,
                 "document": sentence.document,
                 "words": sentence.words,

@@ -11,7 +11,7 @@ from typing import Any
 
 from .store import Writer
 
-_LIBRARIES = ("duckdb", "pyarrow", "numpy", "numba", "hyperscan", "datasketch", "torch", "transformers", "openai")
+_LIBRARIES = ("duckdb", "pyarrow", "numpy", "numba", "hyperscan", "wordfreq", "torch", "transformers", "openai")
 
 
 def record_run(writer: Writer, command: str, settings: Any) -> None:

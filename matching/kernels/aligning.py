@@ -1,18 +1,29 @@
-"""Aligning a target's words with the text at a seed. What stands between words costs little, unless it is prose."""
+"""Aligning a piece's words with the text at a seed. What stands between words costs little, unless it is prose."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .compiling import allocating_kernel, inlined, kernel
 from .scalars import byte_at
-from .seeding import FIRST, TARGET, THIRD
+from .seeding import FIRST, PIECE, THIRD
 
-_PROSE, _DECORATION, _MISSING = 1.5, 0.03, 0.4  # for each word; one that matches gains its length and 1
+_PROSE, _DECORATION, _MISSING = 3.5, 0.07, 0.9  # what a word costs. One that matches gains about its bits.
+_COMPACT = 0.6  # the share of its gains that an alignment must keep. With less, its words are scattered.
 _MOST_MISSING, _WIDEST_GAP = 24, 128  # words in a row
 _SPACE, _OPENING, _CLOSING = b" <>"
 _NEAR_MARKUP = 160  # bytes
 STAMPS = 4096
+
+
+class Pieces(NamedTuple):
+    """What is searched for."""
+
+    hashes: NDArray[np.uint32]  # by word
+    gains: NDArray[np.uint8]
+    ranges: NDArray[np.int64]  # by piece: its first word and its stop
+    least: NDArray[np.float32]  # the gains from which a place is wanted
 
 
 @inlined
@@ -51,7 +62,7 @@ def _is_markup(words: Any, word: int, start: int, was_markup: bool) -> bool:
 
 
 @kernel
-def _chain(words: Any, low: int, high: int, wanted: Any, starts: Any, values: Any, ends: Any, links: Any) -> Any:
+def _chain(words: Any, low: int, high: int, wanted: Any, gains: Any, values: Any, ends: Any, links: Any) -> Any:
     """The last link of the best chain of matching words, and its score. A link is a word, its partner, and a link.
 
     `values` and `ends` have the best chain that ends in each wanted word, with the text's cost so far added back.
@@ -76,7 +87,7 @@ def _chain(words: Any, low: int, high: int, wanted: Any, starts: Any, values: An
                 gain = values[earlier] - spent - _MISSING * (own - earlier - 1)
                 if gain > score and word - links[ends[earlier], 1] <= _WIDEST_GAP * (own - earlier):
                     score, before = gain, ends[earlier]
-            score += 1 + np.int64(starts[own + 1]) - starts[own]
+            score += gains[own]
             if score + spent + cost > values[own]:
                 values[own], ends[own] = score + spent + cost, count
                 links[count, 0], links[count, 1], links[count, 2] = own, word, before
@@ -88,24 +99,13 @@ def _chain(words: Any, low: int, high: int, wanted: Any, starts: Any, values: An
 
 
 @allocating_kernel
-def align(words: Any, low: int, high: int, wanted: Any, starts: Any) -> tuple[Any, float]:
-    """For each word of a target, its partner in a range of the text's words, or -1. And the alignment's score.
-
-    `wanted` and `starts` are the target's part of the arrays of `Words`.
-    """
+def align(words: Any, low: int, high: int, wanted: Any, gains: Any) -> tuple[Any, float]:
+    """For each wanted word, its partner in a range of the text's words, or -1. And the alignment's score."""
     partners, links = np.full(len(wanted), -1), np.empty((16 * max(high - low, len(wanted)), 3), np.int64)
-    link, score = _chain(words, low, high, wanted, starts, np.zeros(len(wanted)), partners.copy(), links)
+    link, score = _chain(words, low, high, wanted, gains, np.zeros(len(wanted)), partners.copy(), links)
     while link >= 0:
         partners[links[link, 0]], link = links[link, 1], links[link, 2]
     return partners, score
-
-
-@inlined
-def _is_likely(length: int, count: int, matched: int, spread: int, score: float) -> bool:
-    """Short targets match in part all the time, and so do scattered words. A part of a long one is worth a look."""
-    if 2 * spread > 3 * count:
-        return matched >= (0.8 if length >= 50 else 0.9) * length and score >= 0.5 * (length + count)
-    return score >= (0.4 if length > 250 else 0.6 if length >= 50 else 0.7) * (length + count)
 
 
 @inlined
@@ -119,7 +119,7 @@ def _window(words: Any, seeds: Any, ranges: Any, places: Any, place: int) -> tup
     for at in range(max(middle - _NEAR_MARKUP, start), min(middle + _NEAR_MARKUP, end)):
         openings += byte_at(words.text, at) == _OPENING
     room = max(room, 24 * (openings > 0))  # one element may hold dozens of words
-    count = ranges[seeds[seed, TARGET], 1] - ranges[seeds[seed, TARGET], 0]
+    count = ranges[seeds[seed, PIECE], 1] - ranges[seeds[seed, PIECE], 0]
     low, high = word - room * third - 16, word + room * (count - third) + 16
     if places[place, 1] < words.firsts[document]:  # the seed starts in another document
         return word, word
@@ -127,53 +127,50 @@ def _window(words: Any, seeds: Any, ranges: Any, places: Any, place: int) -> tup
 
 
 @kernel
-def keep_promising(words: Any, places: Any, seeds: Any, targets: Any, ranges: Any, stamps: Any) -> int:
-    """Move to the front the places near which enough of the target's words stand, in any order. Gives their number."""
+def keep_promising(words: Any, places: Any, seeds: Any, pieces: Pieces, stamps: Any) -> int:
+    """Move to the front the places near which enough of the piece's words stand, in any order. Gives their number."""
     kept = 0
     for place in range(len(places)):
-        low, high = _window(words, seeds, ranges, places, place)
+        low, high = _window(words, seeds, pieces.ranges, places, place)
         for value in words.hashes[low:high]:
             stamps[value % np.uint32(STAMPS)] = place + 1
-        target, present = seeds[places[place, 0], TARGET], 0
-        for own in range(ranges[target, 0], ranges[target, 1]):
-            is_near = stamps[targets.hashes[own] % np.uint32(STAMPS)] == place + 1
-            present += is_near * (np.int64(targets.starts[own + 1]) - targets.starts[own])
-        length = np.int64(targets.starts[ranges[target, 1]]) - targets.starts[ranges[target, 0]]
+        piece, present = seeds[places[place, 0], PIECE], 0.0
+        for own in range(pieces.ranges[piece, 0], pieces.ranges[piece, 1]):
+            present += pieces.gains[own] * (stamps[pieces.hashes[own] % np.uint32(STAMPS)] == place + 1)
         for column in range(3):
             places[kept, column] = places[place, column]
-        kept += present >= (0.4 if length > 250 else 0.65 if length >= 50 else 0.72) * length
+        kept += present >= pieces.least[piece]
     return kept
 
 
 @allocating_kernel
-def aligned_copies(words: Any, places: Any, seeds: Any, targets: Any, ranges: Any) -> Any:
-    """Rows of a target, the first word and the stop of a likely copy, and the bytes of its key that stand there."""
+def aligned_places(words: Any, places: Any, seeds: Any, pieces: Pieces) -> Any:
+    """Rows of a piece, the first word and the stop of its alignment, and the gains of the words that stand there."""
     found: Any = [(0, 0, 0, 0)]  # numba takes the type from this row
-    tried, taken = np.zeros(len(ranges), np.uint32), np.zeros(len(ranges), np.uint32)  # by target: up to which word
+    tried, taken = np.zeros((2, len(pieces.ranges)), np.uint32)  # by piece: up to which word
     for place in range(len(places)):
         seed, word = seeds[places[place, 0]], places[place, 2]
-        target = np.int64(seed[TARGET])
-        if word < tried[target]:
+        piece = np.int64(seed[PIECE])
+        if word < tried[piece]:
             continue
-        first, stop = ranges[target, 0], ranges[target, 1]
-        length, count = np.int64(targets.starts[stop]) - targets.starts[first], stop - first
+        first, stop = pieces.ranges[piece, 0], pieces.ranges[piece, 1]
         ceiling = words.firsts[_document_of(words, word) + 1]
-        tried[target] = min(word + count - seed[THIRD], ceiling)
-        low, high = _window(words, seeds, ranges, places, place)
-        pending = [(max(low, np.int64(taken[target])), high, ceiling)]
+        tried[piece] = min(word + stop - first - seed[THIRD], ceiling)
+        low, high = _window(words, seeds, pieces.ranges, places, place)
+        pending = [(max(low, np.int64(taken[piece])), high, ceiling)]
         while pending:
             low, high, limit = pending.pop()
-            partners, score = align(words, low, min(high, limit), targets.hashes[first:stop], targets.starts[first:])
+            partners, score = align(words, low, min(high, limit), pieces.hashes[first:stop], pieces.gains[first:stop])
             matched, start, end = 0, high, low
-            for own in range(count):
+            for own in range(stop - first):
                 if partners[own] >= 0:
-                    matched += np.int64(targets.starts[first + own + 1]) - targets.starts[first + own]
+                    matched += pieces.gains[first + own]
                     start, end = min(start, partners[own]), partners[own] + 1
-            if _is_likely(length, count, matched, end - start, score):
-                found.append((target, start, end, matched))
-                taken[target] = max(taken[target], end)
-                tried[target] = max(tried[target], end)
+            if matched >= pieces.least[piece] and score >= _COMPACT * matched:
+                found.append((piece, start, end, matched))
+                taken[piece] = max(taken[piece], end)
+                tried[piece] = max(tried[piece], end)
                 # A reply often repeats the sentence with its labels, and words that come back give no seed.
                 pending.append((low, start, start))
-                pending.append((end, end + 16 * count + 64, limit))
+                pending.append((end, end + 16 * (stop - first) + 64, limit))
     return np.array(found, np.int64)[1:]

@@ -8,23 +8,19 @@ from typing import Any
 
 import numba
 from numba import njit
-from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
 from ...core.files import cache_home
 from ...core.identity import digest
 
 config: Any = numba.config  # it makes its settings as it loads
-rtsys.initialize(cpu_target.target_context)  # all of the compiler that a cached kernel needs
 
 
 @cache
 def cache_folder() -> Path | None:
     """The first folder that can be written, if any can.
 
-    numba notices an edit only in a kernel's own file, and not in what the kernel calls. So the folder is named after
-    all the files here.
+    numba notices an edit only in a kernel's own file, and not in what the kernel calls or takes a constant from. So the
+    folder is named after all the files here, and a kernel imports from no others.
     """
     here = Path(__file__).parent
     name = "kernels-" + digest([path.read_text(encoding="utf-8") for path in sorted(here.glob("*.py"))])
@@ -38,32 +34,14 @@ def cache_folder() -> Path | None:
     return None
 
 
-class _Code(CompileResultCacheImpl):
-    def reduce(self, cres: Any) -> Any:
-        """Leave out the globals of the functions that a kernel calls. Only code that handles objects reads them."""
-        *kept, _environments = super().reduce(cres)
-        return (*kept, ())
-
-
-class _Cache(FunctionCache):
-    """numba's own cache imports all of its compiler and SciPy to load a kernel, which takes a quarter of a second."""
-
-    _impl_class: Any = _Code
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        return self._load_overload(sig, target_context)
-
-
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     """With nowhere to write, as on some clusters, every scan compiles the kernels anew."""
-    compiled: Any = njit(nogil=True, **options)(function)
-    if folder := cache_folder():
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            compiled._cache = _Cache(function)
-        finally:
-            config.CACHE_DIR = usual
-    return compiled
+    folder, usual = cache_folder(), config.CACHE_DIR
+    config.CACHE_DIR = str(folder)
+    try:
+        return njit(nogil=True, cache=bool(folder), **options)(function)
+    finally:
+        config.CACHE_DIR = usual
 
 
 allocating_kernel: Any = _compiled

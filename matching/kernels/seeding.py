@@ -1,4 +1,4 @@
-"""Seeds that survive edits, and anything that is put between words: three rare words of a target, in order.
+"""Seeds that survive edits, and anything that is put between words: three rare words of a piece, in order.
 
 Each word of the text is tried with the few before it: as a pair first, and as three where some seed has that pair.
 Short words and numbers take no part, nor does a word that keeps coming back, as a tag or a field's name does. So
@@ -9,18 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from .. import LONG
 from .compiling import allocating_kernel, inlined, kernel
 from .tables import Table, joined, known_pairs, may_hold, number_at, rows_for
 from .vectors import LANES, first_bit, longs_at, numbers_at, put_places
 
-_MOST_SEEDS = 10  # for one target
-_PARTS = 5  # of a long target, each of which gives one seed
-_COMMON = 3e-9  # words such as `that they have` are no seed
+_MOST_SEEDS = 12  # for one piece
+_LONG = 50  # bytes of a piece, from which it may have two edits
+_FEW = 5  # words that take part, up to which one edit may spoil every three
+_PARTS = 5  # of a long piece, each of which gives one seed
+_COMMON = 2e-8  # words such as `that they have` are no seed
 _BACK = 5  # the words before it that a word is tried with
 _RECENT = 48  # words, within which one comes back
 _SLOTS = 1 << 12
-TARGET, FIRST, THIRD, _PAIR, _TRIPLE = range(5)  # a seed's columns: its target, two words of that, and two hashes
+PIECE, FIRST, THIRD, _PAIR, _TRIPLE = range(5)  # a seed's columns: its piece, two words of that, and two hashes
 
 
 @inlined
@@ -36,11 +37,11 @@ def _chance(frequencies: Any, a: int, b: int, c: int) -> float:
 
 
 @inlined
-def _put_seed(words: Any, frequencies: Any, triple: tuple[int, int, int], target: int, first: int, row: Any) -> bool:
+def _put_seed(words: Any, frequencies: Any, triple: tuple[int, int, int], piece: int, first: int, row: Any) -> bool:
     """Write a seed, and say whether it is worth keeping."""
     a, b, c = triple
     pair = joined(words.hashes[b], words.hashes[c])
-    row[TARGET], row[FIRST], row[THIRD] = target, a - first, c - first
+    row[PIECE], row[FIRST], row[THIRD] = piece, a - first, c - first
     row[_PAIR], row[_TRIPLE] = pair, joined(pair, words.hashes[a])
     return _chance(frequencies, a, b, c) <= _COMMON
 
@@ -58,11 +59,11 @@ def _rarest(taking: Any, low: int, high: int, frequencies: Any) -> tuple[int, in
 
 
 @kernel
-def _choose(words: Any, ranges: Any, targets: Any, frequencies: Any, taking: Any, out: Any) -> int:
-    """Seeds such that two edits leave one whole: one from each part of a long target, and overlapping ones else."""
+def _choose(words: Any, ranges: Any, pieces: Any, by_pairs: Any, frequencies: Any, taking: Any, out: Any) -> int:
+    """Seeds such that two edits leave one whole: one from each part of a long piece, and overlapping ones else."""
     size = 0
-    for target in targets:
-        first, stop, count = ranges[target, 0], ranges[target, 1], 0
+    for piece in pieces:
+        first, stop, count = ranges[piece, 0], ranges[piece, 1], 0
         for word in range(first, stop):
             taking[count] = word
             count += _takes_part(words.starts[word + 1] - words.starts[word], words.initials[word])
@@ -70,20 +71,26 @@ def _choose(words: Any, ranges: Any, targets: Any, frequencies: Any, taking: Any
         if parts > 2:
             for part in range(parts):
                 triple = _rarest(taking, part * count // parts, (part + 1) * count // parts, frequencies)
-                size += _put_seed(words, frequencies, triple, target, first, out[size])
+                size += _put_seed(words, frequencies, triple, piece, first, out[size])
             continue
-        for step in range(1, 3 if words.starts[stop] - words.starts[first] >= LONG else 2):
-            for at in range(-1 if count == 2 else 0, count - 2 * step):  # of only two words, the first counts twice
-                triple = taking[max(at, 0)], taking[at + step], taking[at + 2 * step]
-                size += _put_seed(words, frequencies, triple, target, first, out[size])
+        for step in range(1, 3 if words.starts[stop] - words.starts[first] >= _LONG else 2):
+            for at in range(count - 2 * step):
+                triple = taking[at], taking[at + step], taking[at + 2 * step]
+                size += _put_seed(words, frequencies, triple, piece, first, out[size])
+        for at in range(count) if count == 2 or (by_pairs[piece] and count <= _FEW) else range(0):
+            for other in range(at + 1, min(at + 3, count)):  # of two words, the first counts twice
+                size += _put_seed(words, frequencies, (taking[at], taking[at], taking[other]), piece, first, out[size])
     return size
 
 
-def choose_seeds(words: Any, ranges: Any, targets: Any, frequencies: Any) -> tuple[Any, Any, Any]:
-    """Some targets' seeds, the hashes of their last two words, and those of all three."""
-    out = np.empty((_MOST_SEEDS * len(targets) + 1, 5), np.uint32)
+def choose_seeds(words: Any, ranges: Any, pieces: Any, by_pairs: Any, frequencies: Any) -> tuple[Any, Any, Any]:
+    """Some pieces' seeds, the hashes of their last two words, and those of all three.
+
+    Two words are found more often by chance than three, so only the pieces that `by_pairs` marks fall back on them.
+    """
+    out = np.empty((_MOST_SEEDS * len(pieces) + 1, 5), np.uint32)
     taking = np.empty(np.diff(words.firsts).max(initial=0) + 1, np.int64)
-    out = out[: _choose(words, ranges, targets, frequencies, taking, out)]
+    out = out[: _choose(words, ranges, pieces, by_pairs, frequencies, taking, out)]
     return out[:, :_PAIR].copy(), out[:, _PAIR], out[:, _TRIPLE]
 
 

@@ -1,9 +1,9 @@
-"""Finding every place where a target's key stands whole, whatever the spacing. This is what makes `clean` safe.
+"""Finding every place where a piece's key stands whole, whatever the spacing. This is what makes `clean` safe.
 
-A long target is indexed by STRIDE windows that start at consecutive bytes, so the corpus has to be hashed only at
-every STRIDE-th byte. A target that is too short for that is indexed by its first bytes, and looked for at each word.
+A long piece is indexed by STRIDE windows that start at consecutive bytes, so the corpus has to be hashed only at
+every STRIDE-th byte. A piece that is too short for that is indexed by its first bytes, and looked for at each word.
 
-`spans` has each target's start and end in the targets' key. The results are rows of a target and its start in the key.
+`spans` has each piece's start and end in the pieces' key. The results are rows of a piece and its start in the key.
 """
 
 from typing import Any
@@ -32,27 +32,27 @@ def _prefix_hash(word: Any, length: Any) -> Any:
 
 
 @inlined
-def _holds(key: Any, start: int, targets: Any, source: int, end: int) -> bool:
+def _holds(key: Any, start: int, pieces: Any, source: int, end: int) -> bool:
     same = 0
-    while same < end - source and byte_at(key, start + same) == byte_at(targets, source + same):
+    while same < end - source and byte_at(key, start + same) == byte_at(pieces, source + same):
         same += 1
     return same == end - source
 
 
 @allocating_kernel
 def rarest_windows(key: Any, spans: Any) -> tuple[Any, Any]:
-    """Where each target's windows begin, and their hashes. Targets from one template must not share them."""
+    """Where each piece's windows begin, and their hashes. Targets from one template must not share them."""
     counts = np.zeros(len(key) // 2 + 1, np.uint8)
     anchors, hashes = np.empty(len(spans), np.int64), np.empty(len(spans) * STRIDE, np.uint64)
     for counting in (True, False):
-        for target in range(len(spans)):
+        for piece in range(len(spans)):
             least = 256
-            for at in range(spans[target, 0], spans[target, 1] - SPAN + 1):
+            for at in range(spans[piece, 0], spans[piece, 1] - SPAN + 1):
                 slot = _half_hash(key, at + STRIDE) * np.uint64(len(counts)) >> np.uint64(32)  # in all of them
                 if counting:
                     counts[slot] += counts[slot] < 255
                 elif counts[slot] < least:
-                    least, anchors[target] = counts[slot], at
+                    least, anchors[piece] = counts[slot], at
     for number in range(len(hashes)):
         at = anchors[number // STRIDE] + number % STRIDE
         hashes[number] = joined(_half_hash(key, at), _half_hash(key, at + STRIDE))
@@ -60,8 +60,8 @@ def rarest_windows(key: Any, spans: Any) -> tuple[Any, Any]:
 
 
 @allocating_kernel
-def long_copies(key: Any, size: int, targets: Any, spans: Any, anchors: Any, table: Any) -> Any:
-    """No copy overlaps the last one of its target."""
+def long_copies(key: Any, size: int, pieces: Any, spans: Any, anchors: Any, table: Any) -> Any:
+    """No copy overlaps the last one of its piece."""
     found: Any = [(0, 0)]  # numba takes the type from this row
     count, reached = size // STRIDE, np.zeros(len(spans), np.uint32)
     halves, known = np.empty(count + LANES, np.uint32), np.empty(count + LANES, np.uint32)
@@ -69,33 +69,33 @@ def long_copies(key: Any, size: int, targets: Any, spans: Any, anchors: Any, tab
         halves[half] = _half_hash(key, half * STRIDE)
     for second in known[: known_pairs(table, halves, 1, count, 1, known)]:
         for row in range(*rows_for(table, joined(halves[second - 1], halves[second]))):
-            target, shift = divmod(number_at(table, row), STRIDE)
-            source, end = spans[target, 0], spans[target, 1]
-            start = (second - 1) * STRIDE - shift - (anchors[target] - source)
-            if reached[target] <= start <= size - (end - source) and _holds(key, start, targets, source, end):
-                found.append((target, start))
-                reached[target] = start + end - source
+            piece, shift = divmod(number_at(table, row), STRIDE)
+            source, end = spans[piece, 0], spans[piece, 1]
+            start = (second - 1) * STRIDE - shift - (anchors[piece] - source)
+            if reached[piece] <= start <= size - (end - source) and _holds(key, start, pieces, source, end):
+                found.append((piece, start))
+                reached[piece] = start + end - source
     return np.array(found, np.int64)[1:]
 
 
 @allocating_kernel
 def prefix_hashes(key: Any, spans: Any) -> Any:
     hashes = np.empty(len(spans), np.uint64)
-    for target, (start, end) in enumerate(spans):
-        hashes[target] = _prefix_hash(word_at(key, start), np.uint64(min(end - start, PREFIX)))
+    for piece, (start, end) in enumerate(spans):
+        hashes[piece] = _prefix_hash(word_at(key, start), np.uint64(min(end - start, PREFIX)))
     return hashes
 
 
 @inlined
-def _fills_words(key: Any, starts: Any, word: int, targets: Any, source: int, end: int) -> bool:
+def _fills_words(key: Any, starts: Any, word: int, pieces: Any, source: int, end: int) -> bool:
     start = np.int64(starts[word])
     while word < len(starts) - 1 and starts[word] < start + end - source:
         word += 1
-    return starts[word] == start + end - source and _holds(key, start, targets, source, end)
+    return starts[word] == start + end - source and _holds(key, start, pieces, source, end)
 
 
 @allocating_kernel
-def short_copies(key: Any, starts: Any, targets: Any, spans: Any, table: Any) -> Any:
+def short_copies(key: Any, starts: Any, pieces: Any, spans: Any, table: Any) -> Any:
     """The copies that begin and end with words, among those of some `starts`."""
     found: Any = [(0, 0)]  # numba takes the type from this row
     for first in range(0, len(starts) - 1, LANES):
@@ -112,7 +112,7 @@ def short_copies(key: Any, starts: Any, targets: Any, spans: Any, table: Any) ->
                 lane = first_bit(lanes)
                 lanes &= lanes - 1
                 for row in range(*rows_for(table, values[lane])):
-                    target = number_at(table, row)
-                    if _fills_words(key, starts, first + lane, targets, spans[target, 0], spans[target, 1]):
-                        found.append((target, np.int64(own[lane])))
+                    piece = number_at(table, row)
+                    if _fills_words(key, starts, first + lane, pieces, spans[piece, 0], spans[piece, 1]):
+                        found.append((piece, np.int64(own[lane])))
     return np.array(found, np.int64)[1:]

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from importlib.metadata import version
 
 from ...core.db.store import Row
+from ...core.rules import RULES
 from ...core.wording import counted, noun, share
-from ...matching import RULES
 from .levels import uncleared
 from .naming import adjusted_for, interval, measure, place_name, prompt_settings
 

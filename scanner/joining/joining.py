@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ...core.db.store import Row, Store, Writer
 from ...core.progress import progress
-from .loading import matcher_for
+from ..search.loading import search_for
 from .preparing import prepare_older_datasets
 
 _BATCH_SENTENCES = 20_000
@@ -47,12 +47,12 @@ class JoiningWriter(Writer):
     def _match(self, documents: list[Row], datasets: list[Row]) -> None:
         from .rows import annotated_matches  # this loads the kernels
 
-        matcher = matcher_for(self._store, [row["dataset_id"] for row in datasets])
+        search = search_for(self._store, [row["dataset_id"] for row in datasets])
         with progress("Joining", sum(row["sentences"] for row in documents), "sentences") as advance:
             for batch in _batches(documents):
                 places = {key: [row[key] for row in batch] for key in ("shard_id", "line")}
                 found = self._store.run("reads/found_in_documents", places)
-                matches = list(annotated_matches(matcher, found))
+                matches = list(annotated_matches(search, found))
                 self.put("join", {"annotated_matches": matches, "batch": batch, "ids": datasets})
                 advance(len(found))
 

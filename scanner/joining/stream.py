@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from ...core.db.store import Row
 from ...core.folding import fold
 from ...core.sentences import Sentence
-from ...matching.answers.agreement import as_iob2
+from ...matching.measuring.answers.agreement import as_iob2
 
 _fold_word = lru_cache(maxsize=1 << 18)(fold)
 

@@ -9,7 +9,6 @@ from ...core.db.store import Row, Store, Writer
 from ...core.identity import digest
 from ...core.packing import packed
 from ...core.progress import waiting_for
-from ..joining.loading import matcher_for
 from ..readers.blocks import Block
 from ..readers.shards import Shard
 from ..run.checkpoints import Checkpoint
@@ -18,6 +17,7 @@ from ..run.planning import due_jobs, register
 from ..run.running import CHECKPOINT_BYTES
 from ..search.block_scan import BlockScanner
 from ..search.jobs import Plan
+from ..search.loading import search_for
 from ..settings import ScanSettings
 from .passages import GAP, SOURCE, record_of, stitched
 
@@ -42,13 +42,13 @@ def match_fetched(store: Store, writer: Writer, scan: ScanSettings, identity: st
     checkpoint = Checkpoint()
     for job in jobs:
         with waiting_for("Matching the fetched text"):
-            matcher = matcher_for(store, job.searches.datasets) if job.searches.datasets else None
-            plan = Plan(replace(scan.reading, id_field=SOURCE), labels, matcher, None, CHECKPOINT_BYTES)
+            search = search_for(store, job.searches.datasets) if job.searches.datasets else None
+            plan = Plan(replace(scan.reading, id_field=SOURCE), labels, search, None, CHECKPOINT_BYTES)
             scanner = BlockScanner(job, plan)
             checkpoint.begin(job, job.lines_done, {})
-            for block in _blocks(store, scan.corpus, job.lines_done):
+            for block, findings in scanner.findings(map(scanner.scan, _blocks(store, scan.corpus, job.lines_done))):
                 # Labels reveal sentences here, but the fetched text is no sample to count them in.
-                checkpoint.add(block, replace(scanner.scan(block), label_counts=[], hits=[]))
+                checkpoint.add(block, replace(findings, label_counts=[], hits=[]))
                 if checkpoint.is_full(CHECKPOINT_BYTES):
                     checkpoint.end()
                     writer.put_encoded(checkpoint.take())

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ...core.db.store import Row, Store, Writer
+from ...core.rules import RULES
 from ...core.tagsets import MAX_LABELS, POS_TAGS, UPOS, builtin_tagsets, resolve_tagset
-from ...matching import RULES
 from ..readers.shards import Shard
 from ..search.jobs import Job, Searches
 from ..settings import ScanSettings

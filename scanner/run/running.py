@@ -9,9 +9,9 @@ from typing import Any
 
 from ...core.db.store import Store, Writer
 from ...core.progress import progress, waiting_for
-from ..joining.loading import matcher_for
 from ..readers import remote
 from ..search.jobs import Job, Plan
+from ..search.loading import search_for
 from ..settings import ScanSettings
 from .checkpoints import Checkpoint
 from .planning import due_jobs, tasks_of
@@ -47,13 +47,13 @@ def _plan(store: Store, jobs: list[Job], labels: tuple[str, ...], settings: Scan
     datasets = {dataset for searches in {job.searches for job in jobs} for dataset in searches.datasets}
     plan = Plan(settings.reading, labels, None, settings.limit, min(CHECKPOINT_BYTES * workers, _LARGEST_CHECKPOINT))
     if settings.scheduler:
-        return replace(plan, matcher=matcher_for(store, datasets) if datasets else None)
+        return replace(plan, search=search_for(store, datasets) if datasets else None)
     with waiting_for("Preparing the search (the first one also compiles its kernels)"):
         with ThreadPoolExecutor(1) as background:
             background.submit(warm_up, jobs[0], plan)  # Hyperscan compiles its patterns without the GIL
             if datasets:
-                plan = replace(plan, matcher=(matcher := matcher_for(store, datasets)))
-                matcher.warm_up()  # which loads its kernels meanwhile
+                plan = replace(plan, search=(search := search_for(store, datasets)))
+                search.warm_up()  # which loads its kernels meanwhile
         warm_up(jobs[0], plan)
     return plan
 

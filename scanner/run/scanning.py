@@ -16,7 +16,7 @@ from ...core.db.history import record_run
 from ...core.db.store import Row, Store, Writer
 from ...core.errors import SettingsError, TagleakError
 from ...core.progress import waiting_for
-from ...matching import RULES
+from ...core.rules import RULES
 from ..joining import JoiningWriter
 from ..joining.preparing import prepare_older_datasets
 from ..readers import remote
@@ -94,7 +94,7 @@ def _loading_kernels(store: Store, settings: ScanSettings, groups: list[Group]) 
     """numba loads in a thread while DuckDB, which needs no GIL, works in this one. Gives the wait for it."""
     with ThreadPoolExecutor(1) as background:
         if store.path.exists() and not settings.labels_only:
-            background.submit(import_module, "...matching.matcher", __package__)
+            background.submit(import_module, "..search.copies", __package__)
         sizes = (shard.size or 0 for _, own in groups for shard in own.values() if ".json" in shard.name)
         if not settings.scheduler and sum(sizes) >= LARGE_BYTES:
             background.submit(load_kernel)

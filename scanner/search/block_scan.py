@@ -1,28 +1,28 @@
 """Searching one block. Compiled code picks the few documents that Python has to look at."""
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core import records
 from ...core.identity import hash63
-from ...core.nested import field_value
-from ...core.records.fields import SUBSET_FIELDS, URL_FIELDS
-from ...core.wording import storable
 from ..kernels.prefilter import Prefilter
 from ..readers.blocks import Block
 from ..shapes import Found, SentenceFinder
 from ..shapes.marks import REVEALING
+from .documents import document_row, places_of, subset_of
 from .hits import Hits, Occurrence
 from .jobs import Job, Plan
 from .labels import LabelMatcher
 from .language import languages
-from .rows import Document, Findings, FoundSentence, TextMatch
+from .rows import Findings, FoundSentence
+
+if TYPE_CHECKING:
+    from ...matching.measuring.matches import Match
 
 _SURROUNDINGS, _LONGEST_EXCERPT = 1000, 2000
 Offsets = NDArray[np.int64]
@@ -39,6 +39,12 @@ def _label_search(labels: tuple[str, ...], all_shapes: bool) -> tuple[LabelMatch
 _finder = lru_cache(maxsize=8)(SentenceFinder)
 
 
+class Scanned(NamedTuple):
+    block: Block
+    findings: Findings  # but for its copies
+    matches: "list[Match]"  # as far as each document alone tells
+
+
 class BlockScanner:
     def __init__(self, job: Job, plan: Plan) -> None:
         self._job, self._plan = job, plan
@@ -48,20 +54,24 @@ class BlockScanner:
         # By label: a hit that draws more than this cannot be in the shard's sample, and needs no context.
         self.thresholds: dict[str, int] = {}
 
-    def scan(self, block: Block) -> Findings:
+    def scan(self, block: Block) -> Scanned:
+        """Threads may do this for several blocks at once. `findings` then takes their results in order."""
         ends = self._prefilter.ends(block.text) if self._prefilter else [_NONE] * 2
         label_ends, revealing_ends = (_by_document(group, block.offsets) for group in ends)
-        matches = {}
-        if self._plan.matcher and self._job.searches.datasets:
-            from .copies import text_matches
+        findings, search = Findings(), self._plan.search
+        for number in sorted(label_ends.keys() | revealing_ends.keys()):
+            self._document(block, number, label_ends.get(number, _NONE), revealing_ends.get(number, _NONE), findings)
+        if not (search and self._job.searches.datasets):
+            return Scanned(block, findings, [])
+        return Scanned(block, findings, search.matches(block.text, block.offsets, range(len(block.sizes))))
 
-            matches = text_matches(self._plan.matcher, block, self._job.shard_id, self._job.searches.datasets)
-        findings = Findings()
-        for n in sorted(label_ends.keys() | revealing_ends.keys() | matches.keys()):
-            self._document(
-                block, n, label_ends.get(n, _NONE), revealing_ends.get(n, _NONE), matches.get(n, []), findings
-            )
-        return findings
+    def findings(self, blocks: Iterable[Scanned]) -> Iterator[tuple[Block, Findings]]:
+        """Each block with all its rows."""
+        if self._plan.search and self._job.searches.datasets:
+            from .copies import with_copies  # which loads numba
+
+            return with_copies(blocks, self._plan.search, self._job, self._plan.reading)
+        return ((block, findings) for block, findings, _ in blocks)
 
     def _sentences(self, text: str, starts: Sequence[int], data: bytes, ends: Offsets) -> list[Found]:
         """A long document with a few stray labels is judged by their surroundings alone."""
@@ -74,9 +84,7 @@ class BlockScanner:
                 return []
         return self._finder.sentences(text)
 
-    def _document(
-        self, block: Block, number: int, ends: Offsets, revealing: Offsets, matches: list[TextMatch], out: Findings
-    ) -> None:
+    def _document(self, block: Block, number: int, ends: Offsets, revealing: Offsets, out: Findings) -> None:
         data, place = block.data(number), (self._job.shard_id, block.first_line + number)
         main = data if block.main_sizes is None else data[: block.main_sizes[number]]
         text = main.decode("utf-8", "replace")
@@ -84,28 +92,24 @@ class BlockScanner:
         in_main = ends.searchsorted(len(main), "right")
         hits.add(self._occurrences(text, main, ends[:in_main]))
         main_end, starts = len(text), hits.starts
-        if len(main) < len(data) and (matches or in_main < len(ends) or len(revealing)):
+        if len(main) < len(data) and (in_main < len(ends) or len(revealing)):
             # The labels of other fields are not counted, but they reveal sentences too.
             others = data[len(main) :].decode("utf-8", "replace")
             more = self._occurrences(others, data[len(main) :], ends[in_main:] - len(main))
             starts = starts + array("q", (main_end + start for _, start, kind in more if kind != "substring"))
             text += others
         found = self._sentences(text, starts, data, revealing) if starts or len(revealing) else []
-        if not (hits.counts or found or matches):
+        if not (hits.counts or found):
             return
         main_found = [sentence for sentence in found if sentence.start < main_end]
-        record, reading = block.record(place[1]), self._plan.reading
-        subset = _first_of(record, [reading.subset_field] if reading.subset_field else SUBSET_FIELDS)
+        subset = subset_of(block.record(place[1]), self._plan.reading)
         out.label_counts += hits.label_counts(place[0], subset)
         out.hits += hits.rows(place[0], subset, main_found)
-        if found or matches:
-            record_id, url = _first_of(record, [reading.id_field]), _first_of(record, URL_FIELDS)
-            steps = block.steps(place[1]) if block.steps else None
-            out.documents.append(Document(*place, subset, record_id, hash63(main), url, steps))
+        if found:
+            out.documents.append(document_row(block, place[1], place[0], self._plan.reading))
             other_found = [sentence for sentence in found if sentence.start >= main_end]
             sentences = _sentence_rows(place, text, _without_repeats(main_found, other_found))
-            where = _places(text, block.document(place[1]), [row.start for row in (*matches, *sentences)])
-            out.text_matches += [row._replace(**where[row.start]) for row in matches]
+            where = places_of(text, block.document(place[1]), [row.start for row in sentences])
             out.found_sentences += [row._replace(**where[row.start]) for row in sentences]
 
     def _occurrences(self, text: str, data: bytes, ends: Offsets) -> Iterable[Occurrence]:
@@ -135,16 +139,6 @@ def _sentence_rows(place: tuple[int, int], text: str, found: list[Found]) -> lis
     ]
 
 
-def _places(text: str, document: records.Document | None, starts: list[int]) -> dict[int, dict[str, Any]]:
-    """For each start, the record's field and the text's line in which it lies."""
-    places, line, starts = {}, 1, sorted(set(starts))
-    fields = document.fields_at(starts) if document else [None] * len(starts)
-    for (before, start), field in zip(pairwise([0, *starts]), fields, strict=True):
-        line += text.count("\n", before, start)
-        places[start] = {"field": field and storable(field)[:1000], "text_line": line}
-    return places
-
-
 def _by_document(ends: NDArray[np.int64], offsets: NDArray[np.int64]) -> dict[int, Offsets]:
     if not len(ends):
         return {}
@@ -152,8 +146,3 @@ def _by_document(ends: NDArray[np.int64], offsets: NDArray[np.int64]) -> dict[in
     inside = ends - offsets[numbers]
     firsts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(ends)]
     return {int(numbers[first]): inside[first:stop] for first, stop in pairwise(firsts)}
-
-
-def _first_of(record: Mapping[str, Any], names: Any) -> str | None:
-    values = (field_value(record, name) for name in names if name)
-    return next((storable(str(value))[:1000] for value in values if value is not None), None)

@@ -1,55 +1,63 @@
 """The rows for the copies in a block: each sentence's best one in each document, with the text that shows it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
 
-from ...matching.matcher import Matcher
-from ...matching.support import Match
+from ...matching.measuring.matches import Match
+from ...matching.search import Search
 from ..readers.blocks import Block
-from .rows import KEPT, FoundAnswer, Mark, TextMatch
+from ..settings import ReadSettings
+from .block_scan import Scanned
+from .documents import document_row, places_of
+from .jobs import Job
+from .neighbourhood import with_neighbours
+from .rows import KEPT, Findings, FoundAnswer, Mark, TextMatch
 
 _LONGEST_EXCERPT, _LONGEST_CONTEXT = 600, 6000
 
 
-def text_matches(
-    matcher: Matcher, block: Block, shard_id: int, datasets: Collection[int]
-) -> dict[int, list[TextMatch]]:
-    """By the document's number in its block."""
-    copies: dict[tuple[int, int], list[Match]] = defaultdict(list)
-    for match in matcher.matches(block.text, block.offsets, range(block.first_line, block.last_line + 1)):
-        if matcher.targets.dataset[match.row] in datasets:
-            copies[match.copy.document.number, match.row].append(match)
-    rows: dict[int, list[TextMatch]] = defaultdict(list)
-    for (number, row), own in copies.items():
-        rows[number].append(_row(own, shard_id, matcher.targets.identity(row)))
-    return rows
+def with_copies(
+    blocks: Iterable[Scanned], search: Search, job: Job, reading: ReadSettings
+) -> Iterator[tuple[Block, Findings]]:
+    """Add the rows for its copies to each block's findings."""
+    for (block, findings, _), matches in with_neighbours(blocks, search):
+        by_line, known = defaultdict(list), {document.line for document in findings.documents}
+        for line, match in matches:
+            if search.targets.identity(match.row)[0] in job.searches.datasets:
+                by_line[line].append(match)
+        for line, own in sorted(by_line.items()):
+            if line not in known:
+                findings.documents.append(document_row(block, line, job.shard_id, reading))
+            rows = [_row(match, job.shard_id, line, search.targets.identity(match.row)) for match in own]
+            where = places_of(own[0].copy.document.text, block.document(line), [row.start for row in rows])
+            findings.text_matches += [row._replace(**where[row.start]) for row in rows]
+        yield block, findings
 
 
-def _row(matches: list[Match], shard_id: int, sentence: tuple[int, str, int]) -> TextMatch:
-    """Each task gets the best answer beside any copy. The place is that of the copy with the most."""
-    matches = [match for match in matches if match.supported] or matches
-    best = max(matches, key=lambda m: (sum(1 + 9 * answer.labelled for answer in m.answers), m.copy.similarity))
-    given = sorted((a for match in matches for a in match.answers), key=lambda a: (a.labelled, a.agreement or 0))
-    answers = list({one.task: FoundAnswer(one.task, one.labelled, one.agreement) for one in given}.values())
-    copy, text = best.copy, best.copy.document.text
-    shown = [answer for answer in best.answers if answer.labelled] or best.answers
+def _row(match: Match, shard_id: int, line: int, sentence: tuple[int, str, int]) -> TextMatch:
+    copy, text, verdict = match.copy, match.copy.document.text, match.verdict
+    assert verdict
+    shown = [answer for answer in match.answers if answer.labelled] or match.answers
     marks = _joined(text, "answer", (mark for answer in shown for mark in answer.marks))
     marks += _joined(text, "word", filter(None, copy.places))
-    start = max(min(copy.start, *(mark.start for mark in marks)) - KEPT, 0)
+    start = max(min(copy.start, *(mark.start for mark in marks)) - KEPT, copy.start - _LONGEST_CONTEXT // 2, 0)
     end = min(max(copy.end, *(mark.end for mark in marks)) + KEPT, start + _LONGEST_CONTEXT)
     return TextMatch(
         shard_id,
-        best.line,
+        line,
         *sentence,
         copy.start,
         copy.end,
-        max(match.copy.similarity for match in matches),
-        best.supported,
-        answers,
+        match.evidence.coverage,
+        None if match.is_passage else match.is_exposed,
+        [FoundAnswer(one.task, one.labelled, one.agreement) for one in match.answers],
         text[copy.start : min(copy.end, copy.start + _LONGEST_EXCERPT)],
         text[start:end],
         start,
         sorted(marks, key=lambda mark: mark.start),
+        verdict.reason,
+        match.evidence.as_json(),
+        match.has_passage,
     )
 
 

@@ -7,7 +7,7 @@ from ..readers.shards import Shard
 from ..settings import ReadSettings
 
 if TYPE_CHECKING:  # it loads numba, which a scan for labels alone does not need
-    from ...matching.matcher import Matcher
+    from ...matching.search import Search
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,6 @@ class Plan:
 
     reading: ReadSettings
     known_labels: tuple[str, ...]
-    matcher: "Matcher | None"
+    search: "Search | None"
     limit: int | None
     checkpoint_bytes: int

@@ -77,12 +77,15 @@ class TextMatch(NamedTuple):
     start: int
     end: int
     similarity: float
-    supported: bool
+    supported: bool | None  # None where only the passage of the item stands
     answers: list[FoundAnswer]
     excerpt: str
     context: str
     context_start: int
     marks: list[Mark]
+    reason: str
+    evidence: str
+    has_passage: bool
     field: str | None = None
     text_line: int | None = None
 

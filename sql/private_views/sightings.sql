@@ -1,7 +1,7 @@
 -- One row per dataset sentence and document where a short copy stands with no support. It may be chance, and is no leak.
 SELECT
     s.corpus, d.name AS dataset, own.split, own.position, s.path AS shard, t.line, doc.subset, doc.record_id, doc.text_hash,
-    t.similarity, t.start, t."end", t.excerpt, t.context, t.context_start, t.marks
+    t.similarity, t.start, t."end", t.excerpt, t.context, t.context_start, t.marks, t.reason
 FROM private.text_matches AS t
 JOIN private.sentences AS own ON own.dataset_id = t.dataset_id AND own.split = t.split AND own.twin_of = t.position
 JOIN private.datasets AS d ON d.dataset_id = t.dataset_id

@@ -1,21 +1,12 @@
 -- name: sentences_to_match
--- Some datasets' sentences in order, with their texts: as words, as written where that differs, and an item's others.
--- A passage is some sentences that follow each other in running text. Rows of a question benchmark are no such text.
-SELECT
-    * REPLACE (coalesce(twin_of, position) AS twin_of, coalesce(has_sibling, false) AS has_sibling),
-    whole_sentences.twin_of IS NOT NULL AS is_prepared,
-    list_position(['train', 'dev', 'test'], split) - 1 AS split_number,
-    item IS NOT NULL AS is_item,
-    item IS NULL AND (tasks IS NOT NULL OR document IS NOT NULL) AS is_running_text,
-    hash(document, CASE WHEN is_running_text THEN position // 20 ELSE position END) AS passage,
-    coalesce(item.question, array_to_string(words, ' '), '') AS text,
-    nullif(regexp_replace(coalesce(surface, text), '& (\w+) ;', '&\1;', 'g'), text) AS written,
-    regexp_replace(item.solution, '<<[^<>]*>>', '', 'g') AS solution,
-    array_to_string(item.tests, chr(10)) AS tests,
-    array_to_string(item.choices, chr(10)) AS choices
+-- Some datasets' sentences in order. The search has no use for their trees and ids.
+SELECT dataset_id, split, words, tasks, labels, NULL AS heads, NULL AS sent_id, document, surface, item
 FROM private.whole_sentences
 WHERE list_contains($datasets::BIGINT[], dataset_id)
 ORDER BY dataset_id, split, position
+
+-- name: dataset_sizes
+SELECT dataset_id, count(*) AS sentences FROM private.sentences GROUP BY dataset_id
 
 -- name: unprepared_datasets
 SELECT dataset_id, name FROM private.datasets WHERE rules < $rules
@@ -44,7 +35,7 @@ ORDER BY shard_id, line, start, words
 -- Every document that holds one dataset sentence, the strongest evidence first.
 SELECT
     corpus, task, level, shard, line, start, subset, shape, similarity, agreement, found AS labels, excerpt,
-    "end", context, context_start, marks
+    "end", context, context_start, marks, reason
 FROM private.evidence
 WHERE dataset = $dataset AND split = $split AND position = $position
 ORDER BY corpus, strength DESC, similarity DESC, shard, line, task
@@ -53,7 +44,7 @@ ORDER BY corpus, strength DESC, similarity DESC, shard, line, task
 -- With the columns of sentence_evidence.
 SELECT
     corpus, NULL AS task, 'too_short' AS level, shard, line, start, subset, NULL AS shape, similarity, NULL AS agreement,
-    NULL AS labels, excerpt, "end", context, context_start, marks
+    NULL AS labels, excerpt, "end", context, context_start, marks, reason
 FROM private.sightings
 WHERE dataset = $dataset AND split = $split AND position = $position
 ORDER BY corpus, similarity DESC, shard, line

@@ -4,6 +4,7 @@
 -- distinct_documents: The same, with exact copies counted once.
 -- label_agreement: The best share, 0 to 1, of gold labels that an annotated copy agrees with.
 -- in_other_split: Whether the same sentence also stands in another split of the dataset.
+-- passage_documents: Corpus documents that hold the item's passage, with or without its question.
 WITH found AS (
     SELECT
         corpus, dataset_id, task, split, position, max(strength) AS strength, max(agreement) AS agreement,
@@ -14,23 +15,26 @@ WITH found AS (
     GROUP BY ALL
 ),
 seen AS (
-    SELECT DISTINCT corpus, dataset_id, split, position
+    SELECT
+        corpus, dataset_id, split, position, bool_or(NOT supported) AS is_seen, count(*) FILTER (has_passage) AS passages
     FROM private.text_matches
     JOIN private.shards USING (shard_id)
-    WHERE NOT supported
+    WHERE NOT supported OR has_passage
+    GROUP BY ALL
 )
 SELECT
     c.corpus, c.dataset, c.task, s.split, s.position,
     CASE
         WHEN f.strength IS NOT NULL THEN ['text', 'annotated', 'labelled'][f.strength]
-        WHEN s.too_short OR seen.position IS NOT NULL THEN 'too_short'
+        WHEN s.too_short OR seen.is_seen THEN 'too_short'
         WHEN c.complete THEN 'clean'
         ELSE 'unchecked'
     END AS level,
     coalesce(f.documents, 0) AS documents,
     coalesce(f.distinct_documents, 0) AS distinct_documents,
     f.agreement AS label_agreement,
-    s.in_other_split
+    s.in_other_split,
+    coalesce(seen.passages, 0) AS passage_documents
 FROM (SELECT corpus, dataset_id, dataset, complete, unnest(tasks) AS task FROM private.coverage) AS c
 JOIN (SELECT *, coalesce(twin_of, position) AS stored FROM private.sentences) AS s USING (dataset_id)
 LEFT JOIN (SELECT * RENAME (position AS stored) FROM found) AS f USING (corpus, dataset_id, task, split, stored)

@@ -23,7 +23,7 @@ INSERT INTO private.joins FROM reached;
 -- name: prepare_dataset
 -- Store what today's rules must know of a dataset that older ones added, and make its join due again.
 UPDATE private.sentences AS s
-SET too_short = n.too_short, twin_of = n.twin_of, has_sibling = n.has_sibling
+SET too_short = n.too_short, twin_of = n.twin_of
 FROM new_sentences AS n, new_dataset AS d
 WHERE s.dataset_id = d.dataset_id AND s.split = n.split AND s.position = n.position;
 

@@ -19,7 +19,7 @@ def check(data, folder):
         key = own.key[: own.starts[own.firsts[1]]].tobytes()
         assert key == key_of(fold(text.decode("utf-8", "replace"))).encode("latin-1")
     wanted, found = target.hashes[: target.firsts[1]], words.hashes[: words.firsts[1]]
-    partners, score = align(words, 0, len(found), wanted, target.starts)
+    partners, score = align(words, 0, len(found), wanted, target.initials[: len(wanted)] | 1)
     pairs = [(own, partner) for own, partner in enumerate(partners.tolist()) if partner >= 0]
     assert all(wanted[own] == found[partner] for own, partner in pairs)
     assert all(a[1] < b[1] for a, b in pairwise(pairs))

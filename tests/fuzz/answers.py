@@ -3,9 +3,10 @@
 import json
 from functools import cache
 
+from tagleak.core.datasets import read_files
 from tests.corpora import write
 from tests.fuzz.copies import PLANTED, checked
-from tests.matching.conftest import Search, json_lines
+from tests.matching.conftest import Searcher, json_lines
 from tests.matching.test_item_answers import CHOICES, CODE, HELD, STEM, SUM, WORK, lettered
 
 GUIDES = ("tagleak.matching",)
@@ -22,7 +23,7 @@ def _search(folder):
         {"question": TASK, "solution": CODE},
         {"question": PLANTED, "answer": "wading birds"},
     ]
-    return Search(folder, write(folder / "set" / "test.jsonl", json_lines(items)))
+    return Searcher(read_files(write(folder / "set" / "test.jsonl", json_lines(items))))
 
 
 def check(data, folder):

@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from tagleak.core.datasets import read_files
 from tagleak.core.packing import packed
 from tests.corpora import write
-from tests.matching.conftest import Search
+from tests.matching.conftest import Searcher
 from tests.matching.test_tagging_answers import NOTATIONS, Span
 from tests.scanner.shapes.test_shapes import SHAPES
 
@@ -20,27 +21,27 @@ def _search(folder):
     others = [[(word, "X", "O") for word in text.split()] for text in ("They were not all that dear .", PLANTED)]
     sentences = [zip(WORDS, POS, NER, strict=True), *others]
     text = "".join("".join(" ".join(row) + "\n" for row in rows) + "\n" for rows in sentences)
-    return Search(folder, write(folder / "set" / "test.txt", text))
+    return Searcher(read_files(write(folder / "set" / "test.txt", text)))
 
 
 def checked(search, data, planted):
     """A document's matches lie in it, its neighbours in a block change nothing, and it hides no copy after it."""
 
     def found(*documents):
-        matches = search.matcher.matches(*packed(documents), range(0, 10**6 * len(documents), 10**6))
+        matches = search.search.matches(*packed(documents), range(0, 10**6 * len(documents), 10**6))
         return [match for match in matches if match.copy.document.number == len(documents) // 2]
 
     def summary(matches):
-        return [(m.row, m.copy.start, m.copy.end, m.copy.similarity, m.supported, m.answers) for m in matches]
+        return [(m.row, m.copy.start, m.copy.end, m.evidence.coverage, m.is_exposed, m.answers) for m in matches]
 
     matches, length = found(data), len(data.decode("utf-8", "replace"))
     for match in matches:
-        assert 0 <= match.copy.start < match.copy.end <= length and 0 <= match.copy.similarity <= 1
+        assert 0 <= match.copy.start < match.copy.end <= length and 0 <= match.evidence.coverage <= 1
         for answer in match.answers:
             assert 0 <= (answer.agreement or 0) <= 1
             assert all(0 <= start <= end <= length for start, end in answer.marks)
     later = found(data + b"\n\n" + planted.encode())
-    assert any(match.supported and match.copy.similarity == 1 and match.copy.start >= length for match in later)
+    assert any(match.is_exposed and match.evidence.coverage == 1 and match.copy.start >= length for match in later)
     assert summary(found(b"<some words &amp", data, b"; more words>")) == summary(matches)
     return {answer.task for match in matches for answer in match.answers if answer.labelled}
 

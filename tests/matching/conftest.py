@@ -1,10 +1,14 @@
 import json
 
+import numpy as np
 import pytest
 
-from tagleak.core import Store, add_datasets
+from tagleak.core.datasets import read_files
 from tagleak.core.packing import packed
-from tagleak.scanner.joining.loading import matcher_for
+from tagleak.matching.search import Search
+from tagleak.scanner.readers.blocks import Block
+from tagleak.scanner.search.block_scan import Scanned
+from tagleak.scanner.search.neighbourhood import with_neighbours
 from tests.corpora import write
 
 STRENGTHS = ["too_short", "text", "annotated", "labelled"]
@@ -20,25 +24,28 @@ def json_lines(rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-class Search:
+class Searcher:
     """A dataset's matcher, with no scan around it."""
 
-    def __init__(self, folder, path):
-        store = Store(folder / "search.duckdb")
-        add_datasets(store, [path])
-        self.matcher = matcher_for(store, [row["dataset_id"] for row in store.run("reads/dataset_ids")])
+    def __init__(self, datasets):
+        self.search = Search(datasets)
 
     def matches(self, *texts):
-        return self.matcher.matches(*packed([text.encode() for text in texts]), range(len(texts)))
+        """The best match of each sentence in each of some consecutive records."""
+        text, offsets = packed([text.encode() for text in texts])
+        block = Block(0, text, offsets, np.diff(offsets), (), lambda _: {})
+        scanned = Scanned(block, None, self.search.matches(text, offsets, range(len(texts))))
+        return [match for _, matches in with_neighbours([scanned], self.search) for _, match in matches]
 
     def levels(self, *texts, task=None):
         """By position: the strongest level in some documents. What is not there would be clean."""
         found = {}
         for match in self.matches(*texts):
-            labelled = any(answer.labelled and task in (None, answer.task) for answer in match.answers)
-            level = STRENGTHS[match.supported * (1 + bool(match.answers) + labelled)]
-            position = self.matcher.targets.identity(match.row)[2]
-            found[position] = max(level, found.get(position, level), key=STRENGTHS.index)
+            level, position = match.verdict.level, self.search.targets.identity(match.row)[2]
+            if level == "labelled" and task and not any(a.labelled and a.task == task for a in match.answers):
+                level = "annotated"
+            if level != "passage":
+                found[position] = max(level, found.get(position, level), key=STRENGTHS.index)
         return found
 
 
@@ -46,7 +53,7 @@ class Search:
 def search_of(tmp_path_factory):
     def search(name, content):
         folder = tmp_path_factory.mktemp("search")
-        return Search(folder, write(folder / "set" / name, content))
+        return Searcher(read_files([write(folder / "set" / name, content)]))
 
     return search
 

@@ -54,7 +54,7 @@ def test_a_dropped_word_or_two_typos_is_near(search_of):
     dropped = [words[:at] + words[at + 1 :] for words in sentences for at in [draw.randrange(18)]]
     for copies in (dropped, [misspelt(draw, words) for words in sentences]):
         matches = search.matches(*(f"{filler(draw, 20)} {' '.join(words)} {filler(draw, 20)}" for words in copies))
-        assert sum(m.supported and m.row == m.line and 0.8 <= m.copy.similarity < 1 for m in matches) >= 190
+        assert sum(m.is_exposed and m.row == m.line and 0.8 <= m.evidence.coverage < 1 for m in matches) >= 190
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=["four slots", "five slots", "a number"])
@@ -77,8 +77,8 @@ def test_siblings_of_a_template_are_no_copies(search_of, template):
 def test_numbers_and_operators_keep_their_meaning(search_of, own, found):
     text = "After a long afternoon the committee wrote {} on the blackboard and then went home to dinner"
     search = search_of("test.jsonl", json_lines([{"question": text.format(own), "answer": "7"}]))
-    assert [match.copy.similarity for match in search.matches(text.format(own.replace(" ", "")))] == [1]
-    assert all(match.copy.similarity < 1 for match in search.matches(text.format(found)))
+    assert [match.evidence.coverage for match in search.matches(text.format(own.replace(" ", "")))] == [1]
+    assert all(match.evidence.coverage < 1 for match in search.matches(text.format(found)))
 
 
 def test_brackets_decide_between_items_of_logic(search_of):
@@ -132,7 +132,7 @@ def test_what_a_document_holds_does_not_depend_on_its_neighbours(search_of):
     assert search.levels(whole).keys() == {0, 1}
 
     def found(*texts):
-        return [(m.copy.document.text, m.row, m.copy.start, m.copy.end, m.supported) for m in search.matches(*texts)]
+        return [(m.copy.document.text, m.row, m.copy.start, m.copy.end, m.is_exposed) for m in search.matches(*texts)]
 
     for cut in range(1, len(whole)):
         assert found(whole[:cut], whole[cut:]) == found(whole[:cut]) + found(whole[cut:])

@@ -13,12 +13,12 @@ from rapidfuzz.distance import LCSseq
 
 from tagleak.core.folding import fold, weight
 from tagleak.core.packing import packed
-from tagleak.matching.documents import Document
 from tagleak.matching.kernels import verbatim
 from tagleak.matching.kernels.aligning import align
 from tagleak.matching.kernels.seeding import seeded_places
 from tagleak.matching.kernels.tables import joined, table_of
 from tagleak.matching.kernels.words import key_of, words_of
+from tagleak.matching.normalising.documents import Document
 
 PARTS = (
     "& amp ; &amp; &eacute; &#65; &#x4e2d; &#X; &#99999999; # -LRB- -rsb- - \\ \\n \\u0041 u é 中 한 ́ ﷺ İ ㌖ ´".split()
@@ -102,7 +102,7 @@ def test_a_seed_is_found_where_its_words_stand_in_order_and_near(found, size, da
 def test_an_alignment_through_decoration_is_a_longest_common_subsequence(own, data):
     found = data.draw(st.lists(st.sampled_from(["aaaa", "bbbb", "cccc", "TAG"]), min_size=1, max_size=20))
     target, words = words_in(" ".join(own)), words_in("|".join(found))
-    partners, _ = align(words, 0, len(found), target.hashes, target.starts)
+    partners, _ = align(words, 0, len(found), target.hashes, np.full(len(own), 10, np.uint8))
     pairs = [(index, partner) for index, partner in enumerate(partners) if partner >= 0]
     assert len(pairs) == LCSseq.similarity(own, found) and all(own[a] == found[b] for a, b in pairs)
     assert all(a[1] < b[1] for a, b in pairwise(pairs))

@@ -38,14 +38,14 @@ def comparable(rows, columns):
 
 
 def corrected(view, rows):
-    """The matching rules of 1.0.0 could miss a copy of any sentence, so what they called clean is unchecked."""
+    """Earlier matching rules could miss a copy of any sentence, so what they called clean is unchecked."""
     if view == "leakage":
         return [row | {"clean": 0, "unchecked": row["unchecked"] + row["clean"]} for row in rows]
     if view in ("exposure", "leak_effect"):
         return [
             row | {"level": "unchecked"} if row["level"] == "clean" else row
             for row in rows
-            if row["level"] != "unchecked"
+            if row["level"] != "unchecked" or view == "exposure"
         ]
     return rows
 
@@ -65,9 +65,9 @@ def test_every_view_gives_the_rows_that_it_gave(release, tmp_path):
         connection.execute("UPDATE private.schema_version SET views = ''")
     now = view_rows(store)
     for view, rows in json.loads(read_text(HERE / release / "views.json.xz")).items():
-        rows = corrected(view, rows) if release == "1.0.0" else rows
+        rows = corrected(view, rows)
         assert comparable(now[view], rows[0]) == comparable(rows, rows[0]), view
-    assert {row["outdated"] for row in now["leakage"]} == {release == "1.0.0"}
+    assert {row["outdated"] for row in now["leakage"]} == {True}
 
 
 @RELEASES

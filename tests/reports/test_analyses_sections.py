@@ -10,8 +10,8 @@ from scipy import stats
 from tagleak.cli.eval import command as eval_command
 from tagleak.core import Store
 from tagleak.core.datasets import add_datasets
+from tagleak.core.rules import RULES
 from tagleak.harness.effect import measure_effect
-from tagleak.matching import RULES
 from tagleak.reports.blocks import Command, Heading, Plot, Table, Text
 from tagleak.reports.sections import analyses, coverage, effect, summary
 from tagleak.reports.sections.levels import together

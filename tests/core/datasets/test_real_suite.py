@@ -39,22 +39,7 @@ SUITE = {
     "winogrande": (1267, "choices keys"),
     "xquad": (1190, "context short_answers"),
 }
-# Their items are read rightly, but the matcher gives some planted copies another level.
-MATCHER_FALLS_SHORT = [
-    "alpaca-eval",
-    "arena-hard",
-    "drop",
-    "glue-rte",
-    "nq-open",
-    "olympiadbench",
-    "superglue-multirc",
-    "superglue-rte",
-    "superglue-wic",
-    "swe-bench",
-    "triviaqa",
-    "winogrande",
-    "xquad",
-]
+BARE = ("alpaca-eval", "triviaqa")  # with no choices, passage or wrapper
 PARTS = "context more_texts choices keys other_keys short_answers solution".split()
 
 
@@ -88,7 +73,9 @@ def replies(item, others):
         )
     elif item.answers:
         right = f"The answer is {item.answers[0]}" if item.short_answers else item.solution
-        answer = next(one.answers[0] for one in others if one.answers and not {*one.answers} & {*item.answers})
+        answer = next(
+            one.answers[0] for one in (*others[1:], others[0]) if one.answers and not {*one.answers} & {*item.answers}
+        )
         other = f"The answer is {answer}" if item.short_answers else answer
     else:
         return {"right": ("Gladly. Here is what I think.", {"text"}), "none": (None, {"text"})}
@@ -111,7 +98,9 @@ def wrong_levels(suite, tmp_path_factory):
         for position in range(0, len(items), len(items) // 5 or 1):
             for kind, (reply, levels) in replies(items[position], items).items():
                 records[kind] += chat(items[position], reply)
-                expected[name, kind, position] = levels
+                # So few words may stand anywhere by chance, unless the right answer follows.
+                is_short = len(items[position].question.split()) <= 8 and levels != {"labelled"}
+                expected[name, kind, position] = levels | {"too_short"} if is_short and name in BARE else levels
     for kind, text in records.items():
         scan(store, ScanSettings([write(folder / f"{kind}.jsonl", text)], corpus=kind, workers=1))
     found = {(row["dataset"], row["corpus"], row["position"]): row["level"] for row in store.query("FROM exposure")}
@@ -121,6 +110,4 @@ def wrong_levels(suite, tmp_path_factory):
 @pytest.mark.parametrize("name", SUITE)
 def test_copies_planted_as_chat_records(wrong_levels, name):
     wrong = [f"{kind} {position}: {level}" for (of, kind, position), level in wrong_levels.items() if of == name]
-    if wrong and name in MATCHER_FALLS_SHORT:
-        pytest.xfail("; ".join(wrong))
     assert not wrong, f"{name}: {'; '.join(wrong)}"

@@ -1,0 +1,126 @@
+"""From a copy's evidence to its level and the reason for that. Every threshold of the matcher is here."""
+
+from typing import Literal, NamedTuple
+
+from ..core.wording import counted
+from .evidence import Evidence
+
+# Information, in bits. A word of ordinary prose has about 10.
+TELLING = 8  # a word or an answer that says something: `who` and `18`, but not `with` or `3`
+SUPPORTED = 40  # a copy is no chance if something supports it
+SET_OFF = 65  # a question is no chance if it fills a line or a field
+ALONE = 115  # a copy is no chance anywhere
+LONG = 180  # a question stays the same though a word was replaced, and a solution is a leak without its question
+MUCH = 360  # a copy stays one though half of it is missing
+VAST = 2000  # and though a number was changed, or other items differ from it by as little
+
+# Coverage.
+CLOSE = 0.85  # of a copy that needs nothing else
+EDITED = 0.75  # of one with its answer
+HALF = 0.5  # of a long one, or one with its solution or tests
+
+TEMPLATE = 0.6  # the share of stock words from which items differ by no more than an edit does
+CROWD = 8  # exposed sentences from other passages that support a short one
+NEARBY = 20  # positions in a dataset, and records in a shard
+
+# How much of an answer must be there.
+LABELS = 0.8  # of the gold labels or spans
+PHRASES = 0.6  # of the runs of words in a solution or in tests
+CHOICES = 0.7  # of the choices
+
+# `too_short` is a sighting that may be chance. A `passage` exposes nothing, since most are public, but it is counted.
+Level = Literal["labelled", "annotated", "text", "too_short", "passage"]
+EXPOSED = ("labelled", "annotated", "text")
+
+
+class Verdict(NamedTuple):
+    level: Level
+    reason: str
+
+
+def decide(evidence: Evidence) -> Verdict | None:
+    """None where the text is something else, such as another problem."""
+    e, words = evidence, _words(evidence)
+    if e.part == "passage":
+        return Verdict("passage", f"{words} of its passage.") if e.bits >= ALONE and e.coverage >= HALF else None
+    if e.part == "solution":
+        is_leak = e.bits >= LONG and e.coverage >= CLOSE and not (e.changed or e.added)
+        return Verdict("labelled", f"{words} of its solution.") if is_leak else None
+    if _is_another_problem(e):
+        return Verdict("too_short", f"{words}, but within another number.") if e.is_cut else None
+    if not _is_the_same(e):
+        is_in_doubt = (
+            not e.dropped or e.is_quotation or (e.coverage >= CLOSE and not (_is_from_template(e) and e.replaced_bits))
+        )
+        doubt = "it may only quote the same text" if e.is_quotation else "it may be another one like it"
+        return Verdict("too_short", f"{words}, but {doubt}.") if is_in_doubt and e.coverage >= HALF else None
+    if (support := _against_chance(e)) is None:
+        return Verdict("too_short", f"{words}, but nothing shows that this is no chance.")
+    noun = "answer follows" if e.is_item else "labels are there"
+    if e.answer == "gold":
+        return Verdict("labelled", f"{words}{support}, and its {noun}.")
+    if e.answer == "other":
+        return Verdict("annotated", f"{words}{support}, and {'another' if e.is_item else 'other'} {noun}.")
+    return Verdict("text", f"{words}{support}.")
+
+
+def _is_from_template(e: Evidence) -> bool:
+    return e.stock_share >= TEMPLATE and e.bits < VAST
+
+
+def _is_another_problem(e: Evidence) -> bool:
+    return bool(e.changed) and e.bits < VAST and (e.is_item or _is_from_template(e))
+
+
+def _is_the_same(e: Evidence) -> bool:
+    """Whether it is this item, edited or not, rather than another one like it."""
+    if e.has_solution:
+        return e.coverage >= HALF
+    is_reworded = e.edited_bits >= TELLING or e.has_other_ending
+    if _is_from_template(e) or e.lacks_parts:
+        return e.coverage >= CLOSE and not (is_reworded or e.replaced_bits)
+    if e.answer_bits >= TELLING:
+        return e.coverage >= (HALF if e.bits >= MUCH else EDITED)
+    if e.is_quotation or (e.is_item and e.answer == "other" and e.added and is_reworded):
+        return False
+    if e.is_item and e.bits < LONG and (e.replaced_bits >= TELLING or e.has_other_ending):
+        return False
+    return e.coverage >= (HALF if e.bits >= MUCH else CLOSE)
+
+
+def _against_chance(e: Evidence) -> str | None:
+    """What shows that the copy is no chance, in words that go on from its count. Empty where its length does."""
+    if e.is_shared and not e.setting_bits:
+        return None
+    if e.bits >= ALONE:
+        return ""
+    if e.has_solution:
+        return ", with its solution or tests"
+    if e.setting_bits and e.bits + e.setting_bits >= SUPPORTED:
+        return ", with its other parts"
+    if e.answer_bits and e.bits + e.answer_bits >= SUPPORTED:
+        return ""
+    if e.is_cut or e.runs_on:
+        return None
+    if e.bits >= SUPPORTED and e.has_wrapper:
+        return ", in its wrapper"
+    if e.bits >= SUPPORTED and e.answer == "gold" and not e.lacks_parts and (e.is_set_off or not e.is_item):
+        return ""
+    if e.answer and not e.is_item and e.bits >= SET_OFF:
+        return ""
+    if e.is_item and e.is_set_off and e.bits >= SET_OFF and not e.lacks_parts:
+        return ", filling a line or a field"
+    if e.run_bits >= ALONE:
+        return ", in a run of its dataset's sentences"
+    if e.has_neighbour and (e.bits >= SUPPORTED or (e.is_set_off and e.answer == "gold")):
+        return ", near a neighbour from its dataset"
+    if e.crowd >= CROWD and (e.is_set_off or (e.bits >= SUPPORTED and not e.is_item)):
+        return f", among {e.crowd} others of its dataset"
+    return None
+
+
+def _words(e: Evidence) -> str:
+    there = f"{e.words - e.dropped:,} of {e.words:,} words" if e.dropped else f"All {e.words:,} words"
+    edits = [f"{e.misspelt:,} misspelt"] * bool(e.misspelt) + [counted(e.added, "addition")] * bool(e.added)
+    edits += [f"another {e.changed}"] * bool(e.changed)
+    return ("The one word" if e.words == 1 else there) + (f" ({', '.join(edits)})" if edits else "")

@@ -1,0 +1,57 @@
+"""All that is known of one copy. Measuring fills it in, and `deciding` reads nothing else."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import orjson
+
+Kind = Literal["text", "passage", "choices", "solution", "tests"]
+Change = Literal["number", "operator", "negation"]
+
+
+@dataclass(slots=True)
+class Evidence:
+    # What was searched for.
+    part: Kind = "text"
+    is_item: bool = True  # of a question benchmark, and no tagged sentence
+    words: int = 0
+    stock_share: float = (
+        0  # of its words: those in phrases that other items of its dataset have too, or as is usual there
+    )
+    is_shared: bool = False  # items with other choices or another passage have this very text
+
+    # How much of it is there.
+    bits: float = 0
+    coverage: float = 1  # the bits that are there, against those that were lost or added, whichever are more
+
+    # What was changed.
+    misspelt: int = 0  # words
+    dropped: int = 0  # words that are missing or replaced
+    added: int = 0  # words, operators and brackets, but no markup or labels
+    replaced_bits: float = 0  # of the most telling word that another has taken the place of
+    edited_bits: float = 0  # of the most telling word that was dropped, replaced or added
+    changed: Change | None = None
+    is_quotation: bool = False  # its opening paragraph is missing, or all its paragraphs but one
+
+    # Its edges.
+    is_set_off: bool = False  # it fills a line or a field
+    is_cut: bool = False  # it begins or ends inside a word or a number
+    runs_on: bool = False  # it is a part of a longer sentence or formula
+    has_other_ending: bool = False  # that sentence goes on where the question has its last mark
+
+    # The other parts that stand beside it.
+    setting_bits: float = 0  # of its passage, its choices and its other texts
+    has_wrapper: bool = False  # what most items of its dataset begin or end with, or the code around its description
+    lacks_parts: bool = False  # its choices, or the other sentence of a pair
+    has_solution: bool = False  # the whole of it, or of its tests
+    answer: Literal["gold", "other"] | None = None  # or for a tagged sentence, labels
+    answer_bits: float = 0  # of a gold answer that few other items have, where it is given as the reply
+
+    # The other sentences of its split that stand near it.
+    run_bits: float = 0  # of it and those that it follows or leads, as in the dataset
+    has_neighbour: bool = False  # an exposed one from nearby in the dataset
+    crowd: int = 0  # exposed ones from any other passages
+
+    def as_json(self) -> str:
+        values = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
+        return orjson.dumps({name: round(one, 2) if isinstance(one, float) else one for name, one in values}).decode()

@@ -1,0 +1,172 @@
+"""From some documents' words to the few places where a piece of a target may stand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+
+from ...core.rules import SHORTEST_QUESTION, SHORTEST_SENTENCE
+from ..kernels import verbatim
+from ..kernels.aligning import STAMPS, Pieces, align, aligned_places, keep_promising
+from ..kernels.seeding import PIECE, choose_seeds, seeded_places
+from ..kernels.tables import Table, table_of
+from ..kernels.verbatim import SPAN, STRIDE
+from ..kernels.words import Words
+from ..targets.targets import Targets
+
+# The share of a piece that must stand somewhere for that place to be measured. A misspelt word is missing here.
+_OF_SENTENCE, _OF_ITEM, _OF_LONG = 0.7, 0.6, 0.45
+_LONG = 300  # the gains of a long text
+_ALIKE = 84  # the percentage of its letters that a short text must have in running text
+_CROWDED = 64  # three words that more pieces of one dataset have are no seed
+_LARGE_DATASET = 1_000_000  # words
+
+Numbers = NDArray[np.int64]
+
+
+class Candidate(NamedTuple):
+    piece: int
+    first: int  # a word of the text
+    stop: int
+    gain: int  # of the piece's words that stand there
+    is_verbatim: bool
+
+
+class Index:
+    def __init__(self, targets: Targets) -> None:
+        words, ranges, owner = targets.words, targets.ranges, targets.target_of_piece
+        self._key, self._spans = words.key, words.starts[ranges].astype(np.int64)
+        self._target, self._dataset = owner, targets.dataset[targets.row_of[owner]]
+        self.lengths = np.diff(self._spans).ravel()
+        gains = (targets.bits + 2).astype(np.uint8)
+        sums = np.concatenate([[0], np.cumsum(gains, dtype=np.int64)])
+        self.gains, self.target_gains = np.diff(sums[ranges]).ravel(), np.diff(sums[words.firsts])
+        is_item, is_text = targets.is_item[targets.row_of[owner]], targets.kind[owner] == 0
+        shares = np.where(is_item, np.where(self.target_gains[owner] >= _LONG, _OF_LONG, _OF_ITEM), _OF_SENTENCE)
+        self.pieces = Pieces(words.hashes, gains, ranges, (shares * self.gains).astype(np.float32))
+
+        self._long = np.flatnonzero(self.lengths >= np.where(is_text, SPAN, SHORTEST_SENTENCE))
+        edges = words.starts[words.firsts[: targets.rows + 1]].astype(np.int64)
+        self._run_rows, run_spans = _short_runs(edges, targets.is_running_text)
+        self._long_spans = np.concatenate([self._spans[self._long], run_spans])
+        self._anchors, hashes = verbatim.rarest_windows(words.key, self._long_spans)
+        self._windows = table_of(hashes, np.arange(len(self._long_spans) * STRIDE))
+
+        self._seeds, pairs, triples = choose_seeds(words, ranges, self._long, is_item & is_text, _frequencies(targets))
+        own = triples ^ self._dataset[self._seeds[:, PIECE]]
+        _, codes, counts = np.unique(own, return_inverse=True, return_counts=True)
+        telling = np.flatnonzero(counts[codes] <= _CROWDED)
+        self._pairs, self._triples = table_of(pairs[telling], telling), table_of(triples[telling], telling)
+
+        # A text with a long piece is found by that one.
+        is_short = ~np.isin(owner, owner[self._long])
+        rows = targets.row_of[owner]
+        # The very shortest questions stand everywhere, so where they can be, they are found by a choice or a passage.
+        is_tiny = self.lengths < SHORTEST_QUESTION
+        is_short &= np.where(
+            is_text,
+            ~is_tiny | ~is_item | targets.is_too_short[rows],
+            ~is_tiny & (np.diff(edges) < SHORTEST_QUESTION)[rows],
+        )
+        self._questions, self._sentences = (self._by_prefix(np.flatnonzero(is_short & m)) for m in (is_item, ~is_item))
+
+    def _by_prefix(self, pieces: Numbers) -> Table:
+        return table_of(verbatim.prefix_hashes(self._key, self._spans[pieces]), pieces)
+
+    def candidates(self, words: Words) -> tuple[list[Candidate], list[tuple[int, int]]]:
+        """The places of all but the shortest sentences. And the first row and word of each run of those."""
+        size = int(words.starts[-1])
+        rows = verbatim.long_copies(words.key, size, self._key, self._long_spans, self._anchors, self._windows)
+        runs, whole = rows[rows[:, 0] >= len(self._long)], rows[rows[:, 0] < len(self._long)]
+        found = self._verbatim(words, self._long[whole[:, 0]], whole[:, 1])
+        if len(self._questions.rows):
+            found += self._verbatim(words, *self._short(words, 0, len(words.hashes), self._questions).T)
+        if len(places := seeded_places(words, self._pairs, self._triples)):
+            places = places[np.argsort(places[:, 2], kind="stable")]
+            places = places[: keep_promising(words, places, self._seeds, self.pieces, np.zeros(STAMPS, np.uint32))]
+            aligned = (
+                Candidate(*row, False) for row in aligned_places(words, places, self._seeds, self.pieces).tolist()
+            )
+            found += [one for one in aligned if self._is_alike(one, words)]
+        run_rows = self._run_rows[runs[:, 0] - len(self._long)]
+        run_words = words.starts.searchsorted(runs[:, 1].astype(np.uint32))
+        return found, list(zip(run_rows.tolist(), run_words.tolist(), strict=True))
+
+    def _is_alike(self, candidate: Candidate, words: Words) -> bool:
+        """Most words of a short text stand together all the time. Few such places have most of its letters too."""
+        piece, first, stop, gain, _ = candidate
+        is_decorated = stop - first > 1.5 * (self.pieces.ranges[piece, 1] - self.pieces.ranges[piece, 0])
+        if gain == self.gains[piece] or self.target_gains[self._target[piece]] >= _LONG or is_decorated:
+            return True
+        document = words.firsts.searchsorted(first, "right")
+        floor, ceiling = words.starts[words.firsts[document - 1 : document + 1]].tolist()
+        own = self._key[slice(*self._spans[piece])].tobytes()
+        start, end = int(words.starts[first]) - len(own) // 2, int(words.starts[stop]) + len(own) // 2
+        return bool(
+            fuzz.partial_ratio(own, words.key[max(start, floor) : min(end, ceiling)].tobytes(), score_cutoff=_ALIKE)
+        )
+
+    def shortest_sentences(
+        self, words: Words, first: int, stop: int, datasets: Sequence[int], targets: Numbers | None = None
+    ) -> list[Candidate]:
+        """Their places in a range of words: of those in some datasets, or only of some targets."""
+        rows = self._short(words, first, stop, self._sentences)
+        is_wanted = np.isin(self._dataset[rows[:, 0]], datasets)
+        if targets is not None:
+            is_wanted &= np.isin(self._target[rows[:, 0]], targets)
+        return self._verbatim(words, *rows[is_wanted].T)
+
+    def partners(self, words: Words, piece: int, first: int, stop: int) -> Numbers:
+        """For each word of a piece, the one that it is aligned with in a range of words, or -1."""
+        own = slice(*self.pieces.ranges[piece])
+        return align(words, first, stop, self.pieces.hashes[own], self.pieces.gains[own])[0]
+
+    def best_place(self, words: Words, piece: int, first: int, stop: int) -> Candidate | None:
+        """Where in a range of words most of a piece stands. This needs no seed."""
+        partners = self.partners(words, piece, first, stop)
+        gain = int(self.pieces.gains[slice(*self.pieces.ranges[piece])][partners >= 0].sum())
+        placed = partners[partners >= 0].tolist()
+        return (
+            Candidate(piece, placed[0], placed[-1] + 1, gain, False) if gain >= _OF_LONG * self.gains[piece] else None
+        )
+
+    def warm_up(self, words: Words) -> None:
+        none = np.zeros((0, 3), np.int64)
+        self.candidates(words)
+        keep_promising(words, none, self._seeds, self.pieces, np.zeros(STAMPS, np.uint32))
+        aligned_places(words, none, self._seeds, self.pieces)
+        self.shortest_sentences(words, 0, 0, [])
+        align(words, 0, 0, self.pieces.hashes[:0], self.pieces.gains[:0])
+
+    def _short(self, words: Words, first: int, stop: int, table: Table) -> Numbers:
+        return verbatim.short_copies(words.key, words.starts[first : stop + 1], self._key, self._spans, table)
+
+    def _verbatim(self, words: Words, pieces: Numbers, starts: Numbers) -> list[Candidate]:
+        if not len(pieces):
+            return []
+        firsts = np.searchsorted(words.starts, starts.astype(np.uint32), "right") - 1
+        stops = np.searchsorted(words.starts, (starts + self.lengths[pieces]).astype(np.uint32))
+        in_one_document = np.searchsorted(words.firsts, firsts, "right") == np.searchsorted(words.firsts, stops)
+        rows = np.stack([pieces, firsts, stops, self.gains[pieces]], axis=1)[in_one_document]
+        return [Candidate(*row, True) for row in rows.tolist()]
+
+
+def _frequencies(targets: Targets) -> NDArray[np.float32]:
+    """How common each word is: in the language, or at a tenth in its dataset, whose items should not share seeds."""
+    datasets = np.repeat(targets.dataset[targets.row_of], np.diff(targets.words.firsts))
+    _, codes, counts = np.unique(datasets << 32 | targets.words.hashes, return_inverse=True, return_counts=True)
+    in_dataset = counts[codes] / np.maximum(10 * np.bincount(datasets), _LARGE_DATASET)[datasets]
+    is_command = targets.bits == 0
+    return np.maximum(np.maximum(2**-targets.language_bits, in_dataset), is_command).astype(np.float32)
+
+
+def _short_runs(edges: Numbers, is_running_text: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
+    """The first row and the span of each run of sentences that are long together, though none fills a window."""
+    is_short = (np.diff(edges) < SPAN) & is_running_text
+    rows = np.flatnonzero(is_short)
+    stops = np.searchsorted(edges, edges[rows] + 2 * SHORTEST_SENTENCE)
+    others = np.cumsum(np.concatenate([[0], ~is_short, [1]]))
+    is_run = others[stops] == others[rows]
+    return rows[is_run], np.stack([edges[rows[is_run]], edges[stops[is_run]]], axis=1)

@@ -1,0 +1,1 @@
+"""Measuring what stands at each place, and around it, into its evidence."""

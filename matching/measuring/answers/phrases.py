@@ -1,0 +1,103 @@
+"""Finding an answer's text in a record, and telling whether it stands where an answer does."""
+
+import re
+from functools import lru_cache
+
+_PART = re.compile(r"\w+|[-+*/^=<>]")
+_NUMBER = re.compile(r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
+_THOUSANDS = r"(?:[, \u00a0\u202f]|\{,\}|\\,|,\\!)?"
+_ANSWER_WORDS = (
+    r"answer|ans|target|label|gold|truth(?!ful)|(?<!is_)correct(?!(?<=is correct)\.)|solution|result|output|response"
+    "|completion|expected|key|assistant|pred|答案"
+)
+MARK_WORD = re.compile(rf"{_ANSWER_WORDS}|####|\\boxed|(?-i:A):", re.IGNORECASE)
+_MARK = re.compile(
+    rf"(?:(?<![a-z])(?<!incorrect.)(?<!wrong.)(?:{_ANSWER_WORDS})(?:[\w-]{{0,20}}|\([\w ]{{0,20}}\))"
+    r"(?: option| choice)?(?: (?:to|for) (?:the|this) \w+)?(?: is| would be| must be)?"
+    r"|####|\\boxed|(?<!\S)(?-i:A):(?![\w\W]*\w))"
+    r"(?:\W{1,24}(?:option|choice|letter|text|value|content))?[^\w\0]{0,30}$",
+    re.IGNORECASE,
+)
+_DECORATION = r"[ (*$`]*"
+_FIELD_START = re.compile(rf"(?:[\n\t\0|>]|[,\[]\s*[\"']?|[\"'\0?]\s*[\"']){_DECORATION}$|\0[^\w\n]{{0,4}}$")
+_FIELD_END = re.compile(r"[ ).*`$%]*(?:$|[\r\n\t|<\"'\]}]|,(?! [a-z]))")
+_KEY = re.compile(r"(\w+)[\"']\s*:\s*[\"'\[ ]*$")
+_NAME = re.compile(r"(\w+)[\"']?\s?[:=]\s*[\"'\[ ]*$")
+_COUNTER = re.compile(
+    r"(?i)ids?$|idx|index|count|token|len(?:gth)?(?:_|$)|line|row|num(?:_|$)|step|seed|time|score|is_|_no$|^(?:[in]|key)$"
+)
+_AMONG_NUMBERS = re.compile(r"\[(?: ?\d+,){2,} ?$|\d, \d+, $")
+_REJECTION = re.compile(
+    r"[ )\]*$`\"']{1,6}(?:(?:is|would be|must be) (?:\w+ly |also )?(?:wrong|incorrect|false)"
+    r"|(?:is not|isn['’]t|cannot be|can['’]t be) (?:correct|right|true|the (?:\w+ )?(?:answer|choice|option))"
+    r"|(?:is|can be) (?:ruled out|eliminated))\b"
+)
+_CONFIRMATION = re.compile(
+    r"[ )\]*$`\"']{1,6}is (?:the (?:correct |right |best )?(?:answer|choice|option)|(?P<bare>correct))\b(?! ?\?)"
+)
+_CLAUSE_START = re.compile(r"(?i)(?:[\n\0.:,\">]|\b(?:so|thus|hence|therefore)) *(?:option |choice )?[(*$`]*\Z")
+_DENIAL = re.compile(r"(?:\bnot|n['’]t)(?: be)? [(*$`]*\Z")
+_ASKS_FOR_WRONG = re.compile(r"(?i)\b(?:wrong|incorrect|false|except|not (?:be )?(?:correct|right|true))\b")
+
+
+@lru_cache(maxsize=1024)
+def phrase_pattern(*phrases: str) -> re.Pattern[str]:
+    """Any of some phrases, as whole words, whatever the punctuation. The group `pN` says that it is the Nth."""
+    order = sorted(range(len(phrases)), key=lambda number: -len(phrases[number]))
+    return re.compile("|".join(f"(?P<p{number}>{_spelled(phrases[number])})" for number in order), re.IGNORECASE)
+
+
+def phrase_number(match: re.Match[str]) -> int:
+    return int((match.lastgroup or "p0")[1:])
+
+
+def _spelled(phrase: str) -> str:
+    phrase = re.sub("[−–]", "-", phrase.strip())
+    if _NUMBER.fullmatch(phrase):  # 70000 is 70,000 and 70000.0, but not -70000 or a part of another number
+        whole, _, fraction = phrase.lstrip("-−").replace(",", "").partition(".")
+        sign = "[-−]" if phrase[0] in "-−" else r"(?<![^\w)][-−])(?<!^[-−])"
+        digits = "0*" + _THOUSANDS.join(re.findall(r"\d{1,3}(?=(?:\d{3})*$)", whole.lstrip("0") or "0"))
+        decimals = rf"\.{fraction.rstrip('0')}0*" if fraction.strip("0") else r"(?:\.0+)?"
+        return rf"(?<![\w/])(?<!\d\.)(?<!\d,(?=\d{{3}}\b)){sign}{digits}{decimals}(?![\w/])(?!\.\d|,\d{{3}})"
+    parts = [re.escape(part) for part in _PART.findall(re.sub(r"(?<=[^\W\d])-(?=[^\W\d]\w)", " ", phrase))]
+    body = r"[^\w\0]{0,24}?".join(parts).replace("\\-", "[-−–]") or re.escape(phrase) or "(?!)"
+    return rf"(?<![a-z0-9]){body}(?![a-z0-9])"
+
+
+def is_marked(text: str, start: int) -> bool:
+    """Whether a word such as `Answer:` leads up to a place."""
+    before = text[max(start - 80, 0) : start]
+    return bool((word := MARK_WORD.search(before)) and _MARK.search(before, word.start()))
+
+
+def is_confirmed(question: str, text: str, start: int, end: int) -> bool:
+    """Whether a clause says `D is the answer`, or `D is correct` unless the question asks what is not."""
+    said = _CONFIRMATION.match(text, end)
+    if not said or (said["bare"] and _ASKS_FOR_WRONG.search(question)):
+        return False
+    return bool(_CLAUSE_START.search(text, max(start - 30, 0), start))
+
+
+def is_rejected(question: str, text: str, start: int, end: int) -> bool:
+    """Whether an answer is named only to rule it out: `not D`, or `D is wrong` unless the question asks what is."""
+    is_called_wrong = _REJECTION.match(text, end) and not _ASKS_FOR_WRONG.search(question)
+    return bool(is_called_wrong or _DENIAL.search(text, max(start - 12, 0), start))
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether a span is a whole line, cell or reply."""
+    return bool(_FIELD_END.match(text, end) and _FIELD_START.search(text[max(start - 12, 0) : start].rjust(12, "\n")))
+
+
+def is_count(text: str, start: int, end: int) -> bool:
+    """Whether a number is an id, a count, the key of an object, or one of a list such as a text's tokens."""
+    before = text[max(start - 40, 0) : start]
+    name = _NAME.search(before)
+    is_listed = _AMONG_NUMBERS.search(before) or re.match(r"(?:, \d+){2}|[\"']:", text[end : end + 24])
+    return bool((name and _COUNTER.search(name[1])) or is_listed)
+
+
+def is_field(text: str, start: int, end: int) -> bool:
+    """Whether a span is the whole value of a field whose name is not that of an id or a count."""
+    key = _KEY.search(text[max(start - 40, 0) : start])
+    return bool(key and not _COUNTER.search(key[1]) and _FIELD_END.match(text, end))

@@ -1,0 +1,116 @@
+"""A number, a formula, a name or a class: it counts as a whole, where an answer stands."""
+
+import re
+from collections.abc import Iterator
+
+from ....core.folding import fold
+from ....core.sentences import ANSWER, Item
+from ...normalising.documents import Span
+from ...normalising.formulas import plain, value
+from .phrases import (
+    MARK_WORD,
+    is_confirmed,
+    is_count,
+    is_field,
+    is_marked,
+    is_rejected,
+    phrase_number,
+    phrase_pattern,
+    stands_alone,
+)
+from .records import Answer, Record
+
+_SAME = {"yes": "true", "true": "yes", "no": "false", "false": "no"}
+_TELLING = 15  # folded characters, from which an answer is not there by chance
+_END_OF_REPLY = re.compile(r"[^\d\"\n]{0,60}(?:\"|\s*$|\n\n)")
+_SENTENCE = re.compile(r"(?:\w+[^\w\n:]+\w+[^\w\n:]+|= ?\W*)$")  # leads up to the number, unlike `Page` or `Views:`
+_NUMBER_OR_TRUTH = re.compile(r"(?<![\w.])\d[\d,.]*|\b(?:yes|no|true|false)\b", re.IGNORECASE)
+_BOXED = r"\\(?:boxed|fbox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_MARKED = (
+    r"(?:\b(?:answer|ground_truth|target|label)(?: is\b|[\"']?\s?:)|####)[\s:\"'*]*((?!\w+:)[\w$\\(-][^\n\"]{0,80}?)"
+)
+_STATED = re.compile(rf"{_BOXED}|{_MARKED}(?=\.?\s*(?:[\n\"]|$)|\. )", re.IGNORECASE)
+# A record's one short reply, which nothing follows but other fields.
+_BARE_REPLY = re.compile(r"\0\W*\n\n([^\n:?]{1,80})\s*(?:\n\n[\w.-]+:\s.*\s*)*\Z")
+_FORMULA, _DIGIT = re.compile(r"[\d\\]"), re.compile(r"\d")
+
+
+def read_short_answer(item: Item, record: Record, classes: tuple[str, ...]) -> Answer | None:
+    if not item.short_answers:
+        return None
+    text, gold = record.text, _spellings(item.short_answers)
+    # With the other classes in the pattern, `entailment` is not found in `not entailment`.
+    phrases = [*gold, *(one for one in classes if one not in gold and not _FORMULA.search(one))]
+    stated = [span for span in _stated(text) if not is_rejected(item.question, text, *span)]
+    values = {value(answer) for answer in item.short_answers if _FORMULA.search(answer)}
+    right = [span for span in stated if values and value(text[slice(*span)]) in values]
+    wrong = [span for span in stated if span[0] > record.cut and _may_answer(item, text[slice(*span)], classes)]
+    # What its question holds is there in any case, and so is what its passage does, unless that was set aside.
+    has_passage = any(other.target.kind == "passage" for other in record.others)
+    is_held = bool(phrase_pattern(*gold).search("\n".join([*item.texts, "" if has_passage else item.context or ""])))
+    for found in () if right else phrase_pattern(*phrases).finditer(text):
+        within = [span for span in wrong if span[0] <= found.start() < span[1]]
+        is_reply = bool(within) and not is_held and not _DIGIT.search(text[slice(*within[0])].replace(found[0], "", 1))
+        if _is_given(item, record, found, is_held, len(wrong) > len(within), is_reply):
+            (right if phrase_number(found) < len(gold) else wrong).append(found.span())
+    if right or wrong:
+        return Answer(ANSWER, bool(right), float(bool(right)), [record.mark(*span) for span in right or wrong[:1]])
+    return None
+
+
+def _spellings(answers: tuple[str, ...]) -> list[str]:
+    same = (_SAME.get(answer.lower()) for answer in answers)
+    written = (re.sub(r"[{}]", "", plain(answer)) for answer in answers if "\\" in answer)
+    return list(dict.fromkeys([*answers, *filter(None, same), *written]))
+
+
+def _stated(text: str) -> Iterator[Span]:
+    """Whatever is put forward as an answer, right or wrong."""
+    yield from (found.span(found.lastindex or 0) for found in _STATED.finditer(text))
+    for mark in MARK_WORD.finditer(text):
+        found = _NUMBER_OR_TRUTH.search(text, mark.end(), mark.end() + 100)
+        if (
+            found
+            and is_marked(text, found.start())
+            and not is_count(text, *found.span())
+            and _is_whole(text, *found.span())
+        ):
+            yield found.span()
+    if reply := _BARE_REPLY.search(text):
+        yield reply.span(1)
+
+
+def _may_answer(item: Item, stated: str, classes: tuple[str, ...]) -> bool:
+    """Whether some text is of the kind of the item's answer. For a number, a sentence is only the start of the work."""
+    if all(_FORMULA.match(answer.lstrip("-$(")) for answer in item.short_answers):
+        return len(stated.split()) <= (8 if _FORMULA.search(stated) else 4 * stated[0].isupper())
+    return bool(fold(stated)) and (item.short_answers[0] not in classes or len(stated.split()) <= 2)
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    """Whether a number is no part of a formula, as 4 is of `4/3`, `\\frac{4}{3}`, `2^4` and `4\\pi`."""
+    before, after = text[max(start - 6, 0) : start], text[end : end + 6]
+    return not (
+        re.search(r"(?:[\^_/√]\{?|frac\{|sqrt\{|\}\{)$", before) or re.match(r"[/π√]|\^[\d{]|\\(?:pi|sqrt)|\{,", after)
+    )
+
+
+def _is_given(item: Item, record: Record, found: re.Match[str], is_held: bool, has_other: bool, is_reply: bool) -> bool:
+    text, (start, end) = record.text, found.span()
+    is_number = found[0][-1].isdigit() and not any(map(str.isalpha, found[0]))
+    if is_rejected(item.question, text, start, end):
+        return False
+    if is_number and (is_count(text, start, end) or not _is_whole(text, start, end)):
+        return False
+    if is_reply or is_marked(text, start) or is_confirmed(item.question, text, start, end):
+        return True
+    if stands_alone(text, start, end):  # but before a question stand its number, and the replies to others
+        return start > record.cut or len(fold(found[0])) >= _TELLING
+    begins_reply = start > record.cut and not any(map(str.isalnum, text[record.cut : start]))
+    if found[0].lower() in _SAME or (
+        begins_reply and not is_number and not (is_held and item.question.rstrip().endswith("?"))
+    ):
+        return begins_reply
+    ends_reply = start > record.cut and not has_other and _END_OF_REPLY.match(text, end)
+    is_conclusion = ends_reply and _SENTENCE.search(text, max(start - 60, 0), start)
+    return not is_held and bool(len(fold(found[0])) >= _TELLING or is_field(text, start, end) or is_conclusion)

@@ -1,0 +1,89 @@
+"""From the kernels' words back to a document's characters."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate, pairwise, starmap
+from typing import NamedTuple
+
+from ...core.folding import fold
+from ..kernels.words import Words
+
+_LETTERS = re.compile(r"[^\W_]*")
+_STEP = 2048  # words
+_LONGEST_END = 80
+
+Span = tuple[int, int]  # of a document's characters
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    folded: str
+
+
+class Document:
+    """One of the documents in some words. Its words keep the numbers that they have there."""
+
+    def __init__(self, words: Words, number: int) -> None:
+        self.number, self._words = number, words
+        self.first, self.stop = words.firsts[number : number + 2].tolist()
+        self._base, end = words.offsets[number : number + 2].tolist()
+        self._data = words.text[self._base : end].tobytes()
+        self.text = self._data.decode("utf-8", "replace")
+        self._steps: list[tuple[int, int]] = []  # as bytes and as characters
+
+    def _length(self, start: int, end: int) -> int:
+        return len(self._data[start:end].decode("utf-8", "replace"))
+
+    def character(self, word: int) -> int:
+        """Where a word starts. The characters before every _STEP-th word are counted only once."""
+        if len(self.text) == len(self._data):
+            return int(self._words.places[word]) - self._base
+        step = (word - self.first) // _STEP
+        while len(self._steps) <= step:
+            place = int(self._words.places[self.first + len(self._steps) * _STEP]) - self._base
+            before, characters = self._steps[-1] if self._steps else (0, 0)
+            self._steps.append((place, characters + self._length(before, place)))
+        place, characters = self._steps[step]
+        return characters + self._length(place, int(self._words.places[word]) - self._base)
+
+    def words(self, first: int, stop: int) -> list[Word]:
+        """The words of a range, with their characters."""
+        starts = (self._words.places[first : stop + 1] - self._base).tolist()
+        if len(self.text) < len(self._data):
+            starts = list(accumulate(starmap(self._length, pairwise(starts)), initial=self.character(first)))
+        edges = self._words.starts[first : stop + 1].tolist()
+        keys = self._words.key[edges[0] : edges[-1]].tobytes().decode("ascii", "replace")
+        words = []
+        for (start, limit), (low, high) in zip(pairwise(starts), pairwise(edges), strict=True):
+            key, end = keys[low - edges[0] : high - edges[0]], start + high - low
+            is_plain = key.isalnum() and self.text[start:end].lower() == key
+            words.append(Word(start, end, key) if is_plain else self._word(start, limit))
+        return words
+
+    def key(self, first: int, stop: int) -> bytes:
+        """The key of a range of words, as far as the document has them."""
+        starts = self._words.starts
+        return self._words.key[starts[max(first, self.first)] : starts[min(stop, self.stop)]].tobytes()
+
+    def _word(self, start: int, limit: int) -> Word:
+        """One with other letters than ASCII's, or with marks, or with an entity or escape in it."""
+        letters = _LETTERS.match(self.text, start, limit)
+        assert letters
+        end = letters.end()
+        folded = fold(self.text[start:limit])
+        ends = range(end, min(limit, end + _LONGEST_END, len(self.text)) + 1)
+        return Word(start, next((at for at in ends if fold(self.text[start:at]) == folded), ends[-1]), folded)
+
+
+class Documents(dict[int, Document]):
+    """By number. Only those with a candidate are decoded."""
+
+    def __init__(self, words: Words) -> None:
+        self.words, self._firsts = words, words.firsts.tolist()
+
+    def __missing__(self, number: int) -> Document:
+        return self.setdefault(number, Document(self.words, number))
+
+    def number_of(self, word: int) -> int:
+        return bisect_right(self._firsts, word) - 1

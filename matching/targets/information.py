@@ -1,0 +1,72 @@
+"""How much a word tells, in bits: the rarer it is in the language at large, the more."""
+
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.caching import kept
+from ...core.packing import packed
+from ..kernels.compiling import cache_folder
+from ..kernels.words import Words, words_of
+
+UNKNOWN = 17.0  # the bits of a word that no table has, which is one in 100,000 at most
+SIGN = 3.0  # of an operator or a bracket, and the most that a letter or a digit can add
+_REPEAT = 4.0  # of a word that its text has had before
+_CENTIBELS = 500  # down to which wordfreq's tables are read: 10 to the power of -5
+
+Bits = NDArray[np.float32]
+
+
+class Frequencies(NamedTuple):
+    """Some languages' common words, by their sorted hashes. Each has its bits in the language that uses it most."""
+
+    hashes: NDArray[np.uint32]
+    bits: Bits
+
+    def of(self, hashes: NDArray[np.uint32]) -> Bits:
+        places = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+        return np.where(self.hashes[places] == hashes, self.bits[places], np.float32(UNKNOWN))
+
+
+@cache
+def frequencies() -> tuple[Frequencies, Frequencies]:
+    """Those of all the 42 languages that wordfreq knows, and those of English alone."""
+    identity = version("wordfreq"), str(cache_folder()), Path(__file__).read_text(encoding="utf-8")
+    return kept("frequencies", identity, lambda: (_read_tables(), _read_tables("en")))
+
+
+def _read_tables(only: str | None = None) -> Frequencies:
+    import wordfreq
+
+    hashes, shares = [], []
+    paths = wordfreq.available_languages("small")
+    for path in [paths[only]] if only else paths.values():
+        bands = wordfreq.read_cBpack(path)[:_CENTIBELS]
+        words = words_of(*packed([" ".join(band).encode() for band in bands]))
+        # `don't` adds to both of its words here, and a Chinese word to each of its characters.
+        own, codes = np.unique(words.hashes, return_inverse=True)
+        hashes.append(own)
+        shares.append(np.bincount(codes, np.repeat(10 ** (-np.arange(len(bands)) / 100), np.diff(words.firsts))))
+    known, codes = np.unique(np.concatenate(hashes), return_inverse=True)
+    most = np.zeros(len(known))
+    np.maximum.at(most, codes, np.concatenate(shares))
+    return Frequencies(known, -np.log2(most).astype(np.float32))
+
+
+def bits_in_texts(words: Words, language_bits: Bits) -> Bits:
+    """What each word adds to its own text. A short word or a number adds little, and a LaTeX command nothing."""
+    bits = np.minimum(language_bits, 2 + SIGN * np.diff(words.starts).astype(np.float32))
+    texts = np.repeat(np.arange(len(words.firsts) - 1), np.diff(words.firsts))
+    is_repeat = np.ones(len(bits), bool)
+    is_repeat[np.unique(texts << 32 | words.hashes, return_index=True)[1]] = False
+    bits[is_repeat] = np.minimum(bits[is_repeat], _REPEAT)
+    # The kernels read the start of `\times` as a tab, so a backslash may stand two bytes before its word.
+    for back in (1, 2) if len(bits) else ():
+        before = np.maximum(words.places[:-1].astype(np.int64) - back, words.offsets[texts])
+        is_command = (words.text[before] == ord("\\")) & (words.initials > ord("9"))
+        bits[is_command & (words.text[np.minimum(before + 1, len(words.text) - 1)] >= ord("A"))] = 0
+    return bits

@@ -1,0 +1,99 @@
+"""The parts of an item that are searched for. This is the one place that knows how kinds of item differ in that."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...core.folding import fold
+from ...core.rules import SHORTEST_QUESTION
+from ...core.sentences import Item, Sentence
+from ..evidence import Kind
+from ..normalising.formulas import is_latex, plain
+
+_FIRST_CLAUSE = re.compile(r"[^\n]{1,1000}?(?:[:?.]\s|\n)\s*")
+_LAST_CLAUSE = re.compile(r"\s*[^\n]{1,1000}?(?:(?=\s[:?.])|(?=\n))")  # in a text that is reversed
+_DEFINITION = re.compile(r"(?m)^\s*(?:def|function|func|fn) +(\w+)")
+_CALCULATION = re.compile(r"<<[^<>]*>>")  # GSM8K's notes for a calculator, which copies often leave out
+_SPACED_ENTITY = re.compile(r"& (\w+) ;")
+
+
+class Part(NamedTuple):
+    kind: Kind
+    text: str
+    frame: tuple[str, ...] = ()  # what was taken from the text, since a copy without it is a copy all the same
+
+
+class Wrapper(NamedTuple):
+    """What most of some questions begin and end with, as `Question:` and `Answer:`."""
+
+    opening: str = ""
+    closing: str = ""
+
+
+def wrapper_of(questions: Sequence[str]) -> Wrapper:
+    distinct = set(questions)
+    return Wrapper(
+        _shared_start(distinct, _FIRST_CLAUSE), _shared_start({q[::-1] for q in distinct}, _LAST_CLAUSE)[::-1]
+    )
+
+
+def _shared_start(texts: set[str], clause: re.Pattern[str]) -> str:
+    """Whole clauses only, since `Who was` is a part of its question, however many questions have it."""
+    shared = ""
+    while True:
+        following = (clause.match(text, len(shared)) for text in texts if text.startswith(shared))
+        [(commonest, count)] = Counter(found[0] for found in following if found).most_common(1) or [("", 0)]
+        if count < 2 or 2 * count <= len(texts):
+            return shared
+        shared += commonest
+
+
+def parts_of(sentence: Sentence, wrapper: Wrapper) -> Iterator[Part]:
+    """The first is its own text as it is published. A text that can be written in another way comes in both."""
+    if not (item := sentence.item):
+        yield Part("text", text := " ".join(sentence.words))
+        if (written := _SPACED_ENTITY.sub(r"&\1;", sentence.surface or text)) != text:
+            yield Part("text", written)
+        return
+    for part in (_question(item, wrapper), *(Part("text", text) for text in item.more_texts)):
+        yield part
+        if "\\" in part.text and fold(written := plain(part.text)) != fold(part.text):
+            yield part._replace(text=written if is_latex(written) else f"${written}$")
+    others: dict[Kind, str | None] = {
+        "passage": item.context,
+        "choices": "\n".join(item.choices),
+        "solution": item.solution and _CALCULATION.sub("", item.solution),
+        "tests": "\n".join(item.tests),
+    }
+    yield from (Part(kind, text) for kind, text in others.items() if text)
+    if len(fold(item.question[:100])) < SHORTEST_QUESTION:  # its choices must lead to it, in any order
+        yield from (Part("choices", choice) for choice in item.choices)
+
+
+def _question(item: Item, wrapper: Wrapper) -> Part:
+    text = item.question
+    if item.tests or (item.solution and not item.short_answers):
+        text, frame = _without_code(text)
+    else:
+        frame = []
+    if wrapper.opening and text.startswith(wrapper.opening):
+        text, frame = text.removeprefix(wrapper.opening), [*frame, wrapper.opening]
+    if wrapper.closing and text.endswith(wrapper.closing):
+        text, frame = text.removesuffix(wrapper.closing), [*frame, wrapper.closing]
+    if frame and len(fold(text)) >= SHORTEST_QUESTION:
+        return Part("text", text.strip(), tuple(frame))
+    return Part("text", item.question)
+
+
+def _without_code(prompt: str) -> tuple[str, list[str]]:
+    """A task for code is its description. Copies rename its functions, and cut its imports and examples."""
+    if not (names := _DEFINITION.findall(prompt)):
+        return prompt, []
+    code = re.compile(
+        rf"(?m)^[ \t]*(?:>>>.*\n.*|(?:in|out)put ?:.*|"
+        rf"(?:from \S+ )?import .*|(?:\W|\w+:)*(?:for )?examples?(?: \d+)?\W*$"
+        rf"|(?:\S+ ){{0,3}}\W*(?:{'|'.join(names)}) ?\(.*)",
+        re.IGNORECASE,
+    )
+    return re.sub(r"\n\s*\n\s*", "\n\n", code.sub("\n", prompt)), code.findall(prompt)

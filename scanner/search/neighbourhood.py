@@ -1,0 +1,73 @@
+"""Holding each block back until the records after it are known, so that no level depends on where a block ends."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.packing import packed
+from ...matching import deciding
+from ...matching.measuring.matches import Match, best_of_each
+from ...matching.measuring.neighbours import count_around
+from ...matching.search import Search
+from .block_scan import Scanned
+
+_RECORD_BYTES = 100_000  # a record counts once more for every so many, which bounds what is held
+_LINE = attrgetter("line")
+
+
+class _Held(NamedTuple):
+    scanned: Scanned
+    places: list[int]  # of its records, counted in records. The `line` of a match is its record's place.
+
+
+def with_neighbours(blocks: Iterable[Scanned], search: Search) -> Iterator[tuple[Scanned, list[tuple[int, Match]]]]:
+    """Each block, with the best match of each sentence in each of its documents, by the document's line."""
+    waiting: deque[_Held] = deque()
+    anchors: list[Match] = []  # what their own documents expose
+    skipped = 0
+    for scanned in blocks:
+        more = np.diff(scanned.block.offsets) // _RECORD_BYTES
+        places = (np.arange(len(more)) + scanned.block.first_line + skipped + np.cumsum(more) - more // 2).tolist()
+        skipped += int(more.sum())
+        for match in scanned.matches:
+            match.line = places[match.line]
+        anchors += [match for match in scanned.matches if match.is_exposed]
+        waiting.append(_Held(scanned, places))
+        while waiting and waiting[0].places[-1] + deciding.NEARBY <= scanned.block.last_line + skipped:
+            yield _settled(held := waiting.popleft(), anchors, search)
+            del anchors[: bisect_left(anchors, held.places[-1] - deciding.NEARBY, key=_LINE)]
+    yield from (_settled(held, anchors, search) for held in waiting)
+
+
+def _settled(held: _Held, anchors: list[Match], search: Search) -> tuple[Scanned, list[tuple[int, Match]]]:
+    matches = held.scanned.matches
+    if anchors:
+        matches = matches + _shortest(held, anchors, search)
+        count_around(matches, anchors, search.targets)
+    # What is too short to search for everywhere is in doubt anyway, so to see it is no news.
+    kept = (one for one in matches if one.is_exposed or not search.targets.is_too_short[one.row] or one.is_passage)
+    first_line = held.scanned.block.first_line
+    return held.scanned, [(first_line + bisect_left(held.places, one.line), one) for one in best_of_each(kept)]
+
+
+def _shortest(held: _Held, anchors: list[Match], search: Search) -> list[Match]:
+    """The shortest sentences, in the records that have no leak of their dataset but stand near one."""
+    targets, lines = search.targets, defaultdict(set)
+    for anchor in anchors:
+        if not anchor.evidence.is_item:
+            lines[int(targets.dataset[anchor.row])].add(anchor.line)
+    found = []
+    for dataset, own in lines.items():
+        ranges = (
+            range(bisect_left(held.places, line - deciding.NEARBY), bisect_right(held.places, line + deciding.NEARBY))
+            for line in own
+        )
+        numbers = sorted({number for near in ranges for number in near if held.places[number] not in own})
+        texts = packed([held.scanned.block.data(number) for number in numbers])
+        matches = search.matches(*texts, [held.places[number] for number in numbers], with_shortest=[dataset])
+        found += [one for one in matches if targets.is_too_short[one.row] and targets.dataset[one.row] == dataset]
+    return found
