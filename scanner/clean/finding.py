@@ -29,13 +29,13 @@ class Finder:
         self.identity = [RULES, sorted(self._names), splits, levels]  # all that decides what it finds
 
     def copies(self, text: str) -> list[Copy]:
-        found = []
+        found, targets = [], self._search.targets
         for match in self._search.matches(*packed([storable(text).encode()]), [1]):
-            dataset, split, position = self._search.targets.identity(match.row)
             spans = [(match.copy.start, match.copy.end), *match.choices]
             spans += [mark for answer in match.answers if answer.labelled for mark in answer.marks]
             if (verdict := match.verdict) and not match.is_passage:
-                found.append(Copy((self._names[dataset], split, position), verdict.level, spans))
+                for dataset, split, position in map(targets.identity, targets.twins(match.row)):
+                    found.append(Copy((self._names[dataset], split, position), verdict.level, spans))
         return found
 
     def counts(self, copy: Copy) -> bool:

@@ -174,11 +174,13 @@ def test_what_cannot_stand_without_its_leak_is_dropped(cli, store, tmp_path, ite
 
 
 def test_only_the_leaks_that_count_are_cut(store, tmp_path, items):
+    """The benchmark has the second item twice."""
+    quiz = write(tmp_path / "quiz" / "test.jsonl", json_lines([*items, items[1]]))
     draw = random.Random(0)
     asked = ["\n".join([item["question"], *item["choices"]]) for item in items[:2]]
     texts = [f"{prose(draw)}\n\n{asked[0]}\n\n", f"{prose(draw)}\n\n{asked[0]}\n\n"]
     shard = write(tmp_path / "in" / "0.jsonl", json_lines({"text": t} for t in (texts[0] + asked[1], texts[1])))
-    scan(store, ScanSettings([shard], datasets=[QUIZ]))
+    scan(store, ScanSettings([shard], datasets=[quiz]))
     clean_corpus(store, "default", tmp_path / "out", cut=True, max_documents=1)
     assert (tmp_path / "out" / "0.jsonl").read_text() == json_lines({"text": text} for text in texts)
 
