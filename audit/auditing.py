@@ -11,9 +11,9 @@ from ..core import Dataset, Store
 from ..core.datasets import PartlyAddedError
 from ..core.db.corpora import get_corpus
 from ..core.db.store import Row
-from ..core.errors import InputError, SettingsError
+from ..core.errors import InputError, SettingsError, TagleakError
 from ..core.outputs import OutputFolder
-from ..core.wording import counted, listed
+from ..core.wording import counted, listed, printable
 from ..harness import Evaluation, add_from_results, import_results, measure_effect
 from ..harness.importing.results import PartlyImportedError
 from ..reports import write_report
@@ -60,8 +60,8 @@ def audit(store: Store, settings: AuditSettings) -> Audit:
     scans = []
     for one in settings.scans():
         log.info("[3/5] Scanning %s for %s", one.corpus, counted(len(datasets), "benchmark"))
-        scans.append(result := scan(store, one))
-        problems += [f"{shard['shard']}: {shard['error']}" for shard in result.problems]
+        scans.append(result := _scan(store, one))
+        problems += [printable(f"{shard['shard']}: {shard['error']}") for shard in result.problems]
 
     corpora, experiments = [*settings.corpora], [one.experiment for one in evaluations]
     if model:
@@ -113,11 +113,26 @@ def _import(store: Store, settings: AuditSettings, problems: list[str]) -> tuple
     except PartlyImportedError as error:
         problems += [fault for fault in error.faults if not any(fault in earlier for earlier in problems)]
         imported = error.imported
+    if settings.reference and not store.query("FROM experiments WHERE model = ?", [settings.reference]):
+        raise SettingsError(f"No results of the reference {settings.reference}. Import them first, with tagleak score.")
     own = [one for one in imported if one.details["model"] != settings.reference]
     models = sorted({one.details["model"] for one in own})
     if len(models) > 1:
         raise SettingsError(f"{settings.results} is of several models. Give --model one of them: {listed(models, 8)}.")
     return (models[0] if models else None), own
+
+
+def _scan(store: Store, settings: ScanSettings) -> ScanResult:
+    """A corpus keeps the shards of earlier scans. Their leaks must not pass for those of the files that were named."""
+    result = scan(store, settings)
+    if settings.shards and result.others:
+        name = settings.corpus
+        raise TagleakError(
+            f"The corpus {name} also has {counted(len(result.others), 'shard')} from earlier scans, such as "
+            f"{result.others[0]}.\nTo count those too, give --corpus {name} with no path. To leave them out, run "
+            f"`tagleak corpus remove {name}`, or choose another name."
+        )
+    return result
 
 
 def _rendered(store: Store, datasets: list[str], corpora: list[str], experiments: list[str]) -> dict[str, bytes]:

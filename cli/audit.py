@@ -10,9 +10,9 @@ from ..core.db.store import Row, Store
 from .gate import fail_on_option, gate_status
 from .options import db_option, format_option
 from .output import print_rows, say
+from .scan import describe_scan, print_problems
 from .score import metric_options
 
-_SHOWN_PROBLEMS = 20
 _COLUMNS = "dataset metric items score exposed too_short unchecked clean_score not_found_score gap gap_low gap_high"
 
 
@@ -60,12 +60,11 @@ def command(store: Store, fail_on: str | None, output_format: str, **options: An
     from ..audit import AuditSettings, audit
 
     done = audit(store, AuditSettings(**options))
+    for result in done.scans:
+        describe_scan(result, err=True)
     _print_scores(done.scores, output_format)
     say(f"Wrote {' and '.join(str(path) for path in (done.report, done.model_card) if path)}.", err=True)
-    for problem in done.problems[:_SHOWN_PROBLEMS]:
-        say(f"Error: {problem}", err=True)
-    if len(done.problems) > _SHOWN_PROBLEMS:
-        say(f"And {len(done.problems) - _SHOWN_PROBLEMS:,} more. See: tagleak sql unread", err=True)
+    print_problems(done.problems)
     if status := gate_status(store, fail_on, [*options["corpora"]], done.datasets) or int(bool(done.problems)):
         raise click.exceptions.Exit(status)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from os.path import basename
 from typing import Any
@@ -13,6 +14,7 @@ from ..core.db.store import Store
 from ..core.wording import counted, listed, printable
 from ..scanner import ScanResult, ScanSettings, scan
 from ..scanner.settings import LAYOUTS
+from .gate import fail_on_option, gate_status
 from .options import db_option, format_option
 from .output import print_rows
 
@@ -50,9 +52,10 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
 @click.option("--workers", type=int, metavar="N", help="Cores to use.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @click.option("--part", metavar="I/N", callback=_part, help="Scan only the I-th of N shares of the shards.")
+@fail_on_option
 @format_option
 @db_option
-def command(store: Store, output_format: str, **options: Any) -> None:
+def command(store: Store, fail_on: str | None, output_format: str, **options: Any) -> None:
     """Search a corpus for every added dataset.
 
     SHARDS are files, folders, globs or URLs. The scan also counts tagging labels. Running it again does only what is
@@ -65,12 +68,13 @@ def command(store: Store, output_format: str, **options: Any) -> None:
     """
     result = scan(store, ScanSettings(**options))
     _print_summary(result, output_format)
-    if result.problems:
-        raise click.exceptions.Exit(1)
+    if status := gate_status(store, fail_on, [result.corpus]) or int(bool(result.problems)):
+        raise click.exceptions.Exit(status)
 
 
-def _print_summary(result: ScanResult, output_format: str) -> None:
-    say = partial(click.echo, err=output_format != "table")  # CSV and JSON have standard output to themselves
+def describe_scan(result: ScanResult, err: bool) -> None:
+    """Say what was read, and what was not."""
+    say = partial(click.echo, err=err)
     statuses = Counter(shard["status"] for shard in result.shards)
     documents, size, bad = (sum(shard[key] for shard in result.shards) for key in ("documents", "bytes", "bad_records"))
     states = ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
@@ -91,12 +95,20 @@ def _print_summary(result: ScanResult, output_format: str) -> None:
         say(printable(f"Passed over {counted(len(result.passed_over), 'file')}: {kinds}."))
     if result.skipped:
         say(f"Skipped {counted(result.skipped, 'shard')} with nothing left to do.")
-    for shard in result.problems[:_SHOWN_PROBLEMS]:
-        click.echo(printable(f"Error: {shard['shard']} ({shard['status']}): {shard['error']}"), err=True)
-    if len(result.problems) > _SHOWN_PROBLEMS:
-        click.echo(f"And {len(result.problems) - _SHOWN_PROBLEMS:,} more. See: tagleak sql unread", err=True)
+
+
+def print_problems(problems: Sequence[str]) -> None:
+    for problem in problems[:_SHOWN_PROBLEMS]:
+        click.echo(printable(f"Error: {problem}", keep="\n"), err=True)
+    if len(problems) > _SHOWN_PROBLEMS:
+        click.echo(f"And {len(problems) - _SHOWN_PROBLEMS:,} more. See: tagleak sql unread", err=True)
+
+
+def _print_summary(result: ScanResult, output_format: str) -> None:
+    describe_scan(result, err := output_format != "table")  # CSV and JSON have standard output to themselves
+    print_problems([printable(f"{shard['shard']} ({shard['status']}): {shard['error']}") for shard in result.problems])
     if not result.leakage:
-        say("No dataset to look for yet. Add one with: tagleak data add PATH")
+        click.echo("No dataset to look for yet. Add one with: tagleak data add PATH", err=err)
     if output_format != "table":
         print_rows(result.leakage, output_format)
     elif result.leakage:

@@ -90,12 +90,12 @@ def _import_all(
             raise SettingsError(f"No benchmark has the {flag} {name}. They have: {', '.join(sorted(known))}.")
     imported, faults = [], []
     benchmarks = by_benchmark(scored)
-    known = datasets_of(store, benchmarks, split)
+    datasets = datasets_of(store, benchmarks, split)
     with progress("Importing", total=len(benchmarks), unit="benchmarks") as advance:
         for name, tasks in benchmarks.items():
             metrics, filters = choices_of(tasks)
             try:
-                dataset = known.get(name) or add_benchmarks(store, tasks, origin, None, split)[0]
+                dataset = datasets.get(name) or add_benchmarks(store, tasks, origin, None, split)[0]
                 chosen = metric if metric in metrics else None, filter if filter in filters else None
                 imported += _import(store, tasks, dataset, model, *chosen, split)
             except TagleakError as error:

@@ -90,6 +90,8 @@ def test_an_unread_shard_clears_nothing_but_the_report_is_written(cli, inputs, t
     assert "00.jsonl.gz" in result.stderr and "cannot pass" in result.stderr
     assert [row["unchecked"] for row in json.loads(result.stdout)] == [30, 16]
     assert (tmp_path / "out" / "report.html").exists()
+    other = cli("audit", inputs / "run", "--corpus", f"web={inputs / 'web'}", "-o", tmp_path / "out", status=1)
+    assert "also has 1 shard from earlier scans" in other.stderr
 
 
 def test_what_would_mislead_is_refused_before_any_scan(cli, store, inputs, tmp_path):
@@ -100,4 +102,6 @@ def test_what_would_mislead_is_refused_before_any_scan(cli, store, inputs, tmp_p
         write_lm_eval(tmp_path / "both" / model, "quiz", QUIZ, {"none": {"acc": RIGHT["quiz"]}}, model)
     result = cli("audit", tmp_path / "both", "--corpus", f"web={inputs / 'web'}", *output, status=2)
     assert "Give --model one of them: one, two" in result.stderr
+    result = cli(*arguments(inputs, tmp_path / "out"), "--reference", "three", status=2)
+    assert "No results of the reference three" in result.stderr
     assert not store.query("FROM shards")

@@ -58,7 +58,7 @@ def _results(rows: list[dict[str, Any]]) -> list[Result]:
 
 def _result(name: str, doc: dict[str, Any]) -> Result:
     """The choices of a generative task are its right answers."""
-    given, gold = doc.get("choices") or [], doc.get("gold_index")
+    given, gold = doc.get("choices") or [], doc.get("gold_index", [])
     right = [index for index in (gold if isinstance(gold, list) else [gold]) if index in range(len(given))]
     has_wrong_ones = len(given) > max(len(right), 1)
     choices, answers = (list(given), []) if has_wrong_ones else ([], list(strings(given)))
