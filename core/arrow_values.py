@@ -19,11 +19,6 @@ def open_arrow(stream: Any, head: bytes) -> tuple[pa.Schema, Iterator[pa.RecordB
     return reader.schema, map(_checked, reader)
 
 
-def arrow_writer(output: Any, schema: pa.Schema, head: bytes) -> Any:
-    """A writer of the same kind of Arrow as the one that starts with these bytes."""
-    return (pa.ipc.new_file if head.startswith(ARROW_FILE_START) else pa.ipc.new_stream)(output, schema)
-
-
 def _checked(batch: pa.RecordBatch) -> pa.RecordBatch:
     batch.validate(full=True)  # Arrow trusts the offsets in a file, and would read outside its buffers
     return batch
