@@ -4,12 +4,11 @@ import io
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
-from ...arrow_values import ARROW_FILE_START, ARROW_STREAM_END, arrow_writer, open_arrow, python_rows
+from ...arrow_values import ARROW_FILE_START, ARROW_STREAM_END, open_arrow, python_rows
 from ...errors import InputError
 from ...nested import field_value
 from ..source import Records, Source
@@ -30,13 +29,15 @@ def arrow_records(source: Source) -> Records | None:
     if not content.startswith((ARROW_FILE_START, ARROW_STREAM_END[:4])):
         return None
 
+    is_file = content.startswith(ARROW_FILE_START)
+
     def read(file: Any) -> pa.Table:
         schema, batches = open_arrow(file, content)
-        if not (content.startswith(ARROW_FILE_START) or content.endswith(ARROW_STREAM_END)):
+        if not (is_file or content.endswith(ARROW_STREAM_END)):
             raise ValueError("it lacks its end mark, so it is cut short. Fetch it again.")
         return pa.Table.from_batches(batches, schema)
 
-    return _records(source, "Arrow", read, partial(arrow_writer, head=content))
+    return _records(source, "Arrow", read, pa.ipc.new_file if is_file else pa.ipc.new_stream)
 
 
 def _records(source: Source, kind: str, read: Callable[[Any], pa.Table], writer: Callable[..., Any]) -> Records:
