@@ -68,6 +68,7 @@ def main_parts(field: str, name: str, value: Any, is_given: bool = False) -> Ite
 
 def _nested_parts(field: str, name: str, value: list[Any] | dict[str, Any]) -> Iterator[Part]:
     kind = meaning(name)
+    items: list[tuple[str, Any]]
     items = [(field, value)] if isinstance(value, dict) else [(_within(field, n), one) for n, one in enumerate(value)]
     if kind.holds_turns or _are_turns(value):
         heading = f"{name}:\n" if kind.is_answer else ""

@@ -30,7 +30,7 @@ def decoded(value: Any, decode: Decode, holds_ids: bool) -> Any:
     if not isinstance(value, dict):
         return value
     members = {key: decoded(inner, decode, names_token_ids(key)) for key, inner in value.items()}
-    if are_ids(value.get("input_ids")) and are_ids(labels := value.get("labels")):
+    if are_ids(value.get("input_ids")) and are_ids(labels := value.get("labels", [])):
         # Labels that are as many as the input's tokens repeat or tag them. Others are a reply of their own.
         members["labels"] = None if len(labels) == len(value["input_ids"]) else decoded(labels, decode, True)
     return members

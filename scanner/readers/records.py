@@ -19,7 +19,6 @@ from .source import Source
 
 NO_TEXT, TOO_DEEP = "without text", "nested more deeply than about 300 levels"
 _PATIENCE = 1000  # lines without the field that --text-field names, before a shard is given up
-_SHORTEST_DOCUMENT = 20  # characters, by which a table with unknown names shows that its rows are documents
 
 
 @dataclass(frozen=True)
@@ -189,8 +188,9 @@ def are_documents(records: Sequence[Any], source: Source) -> bool:
     named = [document for document, record in zip(documents, records, strict=True) if _names_text(record)]
     if 2 * len(named) > len(records):
         return isinstance(records[0], str) or len(records[0]) == 1 or any(map(_has_prose, named))
-    longest = {max(filter(is_prose, strings(record)), key=len, default="") for record in records}
-    return not source.is_loose and 2 * sum(len(text) >= _SHORTEST_DOCUMENT for text in longest) > len(records)
+    # Whatever the names are, documents differ in their running text.
+    longest = {max(filter(is_prose, strings(record)), key=len, default="") for record in records} - {""}
+    return not source.is_loose and 3 * len(longest) > len(records)
 
 
 def _names_text(record: Any) -> bool:
@@ -198,7 +198,7 @@ def _names_text(record: Any) -> bool:
 
 
 def _has_prose(document: Document) -> bool:
-    return any(is_prose(part.text) for part in document.parts if part.kind == "main") and document.has_text
+    return any(is_prose(part.text) for part in document.parts if part.kind == "main")
 
 
 def missing_field(option: str, wanted: Sequence[str], seen: Sequence[str]) -> ShardError:

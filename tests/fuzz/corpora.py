@@ -52,7 +52,10 @@ def check(data, folder):
     content, (settings, name) = data[1:], divmod(data[0], len(NAMES))
     layout, texts = checked(write(folder / NAMES[name], content), settings := SETTINGS[settings % len(SETTINGS)])
     if layout == "json" and not settings.text_fields:
-        items = json.loads(content.decode("utf-8-sig", "surrogateescape"), strict=False)
+        try:
+            items = json.loads(content.decode("utf-8-sig", "surrogateescape"), strict=False)
+        except (ValueError, RecursionError):  # broken items are searched as they stand
+            return texts
         for item, text in zip(items, texts, strict=True):
             assert not isinstance(item, str) or text == storable(item)
     return texts

@@ -17,6 +17,7 @@ from ....core.records.parts import is_prose
 from ....core.records.token_ids import names_token_ids
 from ....core.records.values import all_members, json_in
 from ....core.tables import TableError, named_separator, separator_of, table_rows
+from ....core.wording import counted
 from .. import blocks
 from ..blocks import TOO_LARGE, Block, ShardError
 from ..edits import Edits, shortened_row
@@ -138,7 +139,7 @@ def _row_record(header: _Header, cells: list[str], text: str) -> Any:
         return _record(header, cells)
     if width == 1:  # one column needs no quotes
         return _record(header, [text.rstrip("\r\n")])
-    return Unparsed(header.separator.join(cells), f"{len(cells)} cells wide, and the table {width}")
+    return Unparsed(header.separator.join(cells), f"{counted(len(cells), 'cell')} wide, and the table {width}")
 
 
 def _titled(record: Any, title: str) -> Any:

@@ -144,6 +144,7 @@ def test_limits(containers, tmp_path, monkeypatch):
         ("a.csv", "question,answer\nHow many?,7\n", ["How many?\n\nanswer: 7"]),
         ("a.tsv", 'id\ttext\n1\t"Yes," I said\n2\t"a b\n3\tc "d" e\n', ['"Yes," I said', '"a b', 'c "d" e']),
         ("words.tsv", "text\tpos\na\tDET\ndog\tNOUN\n", ["text\tpos\na\tDET\ndog\tNOUN\n"]),
+        ("words.csv", "s,word\n" + "Sentence 1,a\n" * 4, ["s,word\n" + "Sentence 1,a\n" * 4]),
         ("a.csv", "id,text\n", []),
         ("a.csv", 'id,text\n1,a b\n2,"c, d"', ["a b", "c, d"]),
         ("a.csv", "text,source\r\na b,web\r\nc d,web", ["a b", "c d"]),
