@@ -87,7 +87,7 @@ class Index:
             places = places[np.argsort(places[:, 2], kind="stable")]
             places = places[: keep_promising(words, places, self._seeds, self.pieces, np.zeros(STAMPS, np.uint32))]
             aligned = (
-                Candidate(*row, False) for row in aligned_places(words, places, self._seeds, self.pieces).tolist()
+                Candidate._make([*row, False]) for row in aligned_places(words, places, self._seeds, self.pieces).tolist()
             )
             found += [one for one in aligned if self._is_alike(one, words)]
         run_rows = self._run_rows[runs[:, 0] - len(self._long)]
@@ -150,7 +150,7 @@ class Index:
         stops = np.searchsorted(words.starts, (starts + self.lengths[pieces]).astype(np.uint32))
         in_one_document = np.searchsorted(words.firsts, firsts, "right") == np.searchsorted(words.firsts, stops)
         rows = np.stack([pieces, firsts, stops, self.gains[pieces]], axis=1)[in_one_document]
-        return [Candidate(*row, True) for row in rows.tolist()]
+        return [Candidate._make([*row, True]) for row in rows.tolist()]
 
 
 def _frequencies(targets: Targets) -> NDArray[np.float32]:

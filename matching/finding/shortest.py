@@ -59,7 +59,7 @@ def shortest_near(
         kept |= _chained(((one.stop, one.first, one) for one in candidates[::-1]), {lead.first for lead in own})
         if any(lead.reach == _AROUND_LONG for lead in own):
             found += [one for one in candidates if one in kept or _stands_out(one, document, words, index)]
-        elif sum(one.gain for one in (*own, *{one.first: one for one in kept}.values())) >= _LONG:
+        elif sum(lead.gain for lead in own) + sum({one.first: one.gain for one in kept}.values()) >= _LONG:
             found += sorted(kept)
     return _as_places(found, targets)
 
