@@ -3,17 +3,17 @@
 from tagleak.scanner.readers.json_lines import LARGE_BYTES
 from tests.containers import json_lines
 from tests.fuzz.sentence import TEXT
-from tests.scanner.readers.test_json import BLOCK_BYTES, ORDINARY, described
+from tests.scanner.readers.test_json import described
 
 GUIDES = ("tagleak.scanner.readers",)
 
 
 def check(data, folder):
-    first_block = b'{"text": "a"}'.ljust(BLOCK_BYTES - 1)  # which shows the kernel its field
-    content, field = b"\n".join([first_block, ORDINARY[0], data[1:], b""]), "text" if data[0] % 2 else None
-    fast = list(described(content, LARGE_BYTES, field))
-    assert fast == list(described(content, 0, field))
-    return fast[-2][1].decode("utf-8", "replace")
+    content = b"\n".join([b'{"meta": 1, "text": "a", "z": "b"}', data[1:], b""])
+    fields = ["text"] if data[0] % 2 else []
+    fast = list(described(content, LARGE_BYTES, fields))
+    assert fast == list(described(content, 0, fields))
+    return repr(fast)
 
 
 def seeds():

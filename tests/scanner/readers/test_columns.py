@@ -10,6 +10,7 @@ import pytest
 
 from tagleak.core.records import document_of
 from tagleak.scanner.readers import blocks, columns
+from tagleak.scanner.readers.edits import Edits
 from tagleak.scanner.readers.formats.reading import rewrite
 from tagleak.scanner.readers.shards import describe
 from tagleak.scanner.settings import ReadSettings
@@ -72,7 +73,7 @@ def test_rows_are_read_and_dropped_as_pyarrow_numbers_them(tmp_path, monkeypatch
         assert found == {line: (one.text, one.text[: one.main_end]) for line, one in documents}, seed
 
         dropped = draw.randrange(len(rows))
-        rewrite(describe(str(path)), ReadSettings(), {dropped + 1}, copy := io.BytesIO())
+        rewrite(describe(str(path)), ReadSettings(), Edits({dropped + 1}), copy := io.BytesIO())
         assert read(pa.BufferReader(copy.getvalue())).to_pylist() == rows[:dropped] + rows[dropped + 1 :], seed
         assert f"Row {dropped}.".encode() not in copy.getvalue(), seed
 

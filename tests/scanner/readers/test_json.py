@@ -10,6 +10,7 @@ from tagleak.core.nested import strings
 from tagleak.core.wording import storable
 from tagleak.scanner.readers import blocks, json_lines
 from tagleak.scanner.readers.blocks import ShardError
+from tagleak.scanner.readers.edits import Edits
 from tagleak.scanner.readers.formats import json_array, jsonl
 from tagleak.scanner.readers.formats.reading import rewrite
 from tagleak.scanner.readers.json_lines import LARGE_BYTES
@@ -130,5 +131,5 @@ def test_a_broken_record_is_one_document_and_takes_no_other_with_it(tmp_path):
     ):
         path = write(tmp_path / name, content)
         assert texts_of(path) == ["a b", broken] * 2 and texts_of(path, whole=True)[1].endswith('\\(eé"}')
-        rewrite(describe(str(path)), ReadSettings(), {2}, copy := io.BytesIO())
+        rewrite(describe(str(path)), ReadSettings(), Edits({2}), copy := io.BytesIO())
         assert texts_of(write(tmp_path / f"copy-{name}", copy.getvalue())) == ["a b", "a b", broken]

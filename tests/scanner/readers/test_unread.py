@@ -8,6 +8,7 @@ import pytest
 from tagleak.core.errors import SettingsError
 from tagleak.scanner import ScanSettings, clean_corpus, scan
 from tagleak.scanner.readers.blocks import ShardError
+from tagleak.scanner.readers.edits import Edits
 from tagleak.scanner.readers.formats.reading import rewrite
 from tagleak.scanner.readers.shards import describe
 from tests.containers import arrow, blocks_of, json_lines, parquet, table, tar, texts_of, train_tokenizer
@@ -32,7 +33,7 @@ def test_another_encoding_is_refused_until_it_is_given(tmp_path, name, encoding)
     archive = write(tmp_path / "a.tar", tar({name: path.read_bytes()}))
     assert texts_of(archive, encoding=encoding) == texts_of(path, encoding=encoding)
     if name != "a.txt":
-        rewrite(describe(str(path)), ScanSettings(path, encoding=encoding).reading, {1}, copy := io.BytesIO())
+        rewrite(describe(str(path)), ScanSettings(path, encoding=encoding).reading, Edits({1}), copy := io.BytesIO())
         path.write_bytes(copy.getvalue())
         assert texts_of(path, encoding=encoding) == TEXTS[1:]
 
