@@ -34,6 +34,7 @@ class Match:
     answers: list[Answer]
     choices: Sequence[Span] = ()
     has_passage: bool = False  # its document holds the passage of its item. `best_of_each` says so.
+    other_places: Sequence[Span] = ()  # where else its document holds its item, also by `best_of_each`
 
     @property
     def verdict(self) -> Verdict | None:
@@ -89,8 +90,15 @@ def best_of_each(matches: Iterable[Match]) -> list[Match]:
         given = (answer for match in own if match is best or match.is_exposed for answer in match.answers)
         ranked = sorted(given, key=lambda answer: (answer.labelled, answer.agreement or 0, answer in best.answers))
         answers = list({answer.task: answer for answer in ranked if answer.labelled or answer.marks}.values())
-        chosen.append(replace(best, answers=answers, has_passage=any(match.is_passage for match in own)))
+        has_passage = any(match.is_passage for match in own)
+        chosen.append(replace(best, answers=answers, has_passage=has_passage, other_places=_other_places(best, own)))
     return chosen
+
+
+def _other_places(best: Match, matches: list[Match]) -> list[Span]:
+    """One who rejects the best copy must see these too."""
+    apart = (one for one in matches if one.copy.end <= best.copy.start or one.copy.start >= best.copy.end)
+    return sorted({(one.copy.start, one.copy.end) for one in apart if one.is_exposed})
 
 
 def _strength(match: Match) -> tuple[object, ...]:

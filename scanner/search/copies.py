@@ -11,9 +11,9 @@ from .block_scan import Scanned
 from .documents import document_row, places_of
 from .jobs import Job
 from .neighbourhood import with_neighbours
-from .rows import KEPT, Findings, FoundAnswer, Mark, TextMatch
+from .rows import KEPT, Findings, FoundAnswer, Mark, Place, TextMatch
 
-_LONGEST_EXCERPT, _LONGEST_CONTEXT = 600, 6000
+_LONGEST_EXCERPT, _LONGEST_CONTEXT, _MOST_PLACES = 600, 6000, 10
 
 
 def with_copies(
@@ -58,6 +58,7 @@ def _row(match: Match, shard_id: int, line: int, sentence: tuple[int, str, int])
         verdict.reason,
         match.evidence.as_json(),
         match.has_passage,
+        [Place(low, text[low : min(high, low + _LONGEST_EXCERPT)]) for low, high in match.other_places[:_MOST_PLACES]],
     )
 
 

@@ -20,10 +20,11 @@ def subset_of(record: Mapping[str, Any], reading: ReadSettings) -> str | None:
 
 def document_row(block: Block, line: int, shard_id: int, reading: ReadSettings) -> Document:
     record, number = block.record(line), line - block.first_line
-    main = block.data(number)[: None if block.main_sizes is None else block.main_sizes[number]]
+    whole = block.data(number)
+    main = whole if block.main_sizes is None else whole[: block.main_sizes[number]]
     record_id, url = _first_of(record, [reading.id_field]), _first_of(record, URL_FIELDS)
     steps = block.steps(line) if block.steps else None
-    return Document(shard_id, line, subset_of(record, reading), record_id, hash63(main), url, steps)
+    return Document(shard_id, line, subset_of(record, reading), record_id, hash63(main), url, steps, hash63(whole))
 
 
 def places_of(text: str, document: records.Document | None, starts: list[int]) -> dict[int, dict[str, Any]]:

@@ -39,6 +39,7 @@ class Document(NamedTuple):
     text_hash: int
     url: str | None
     steps: list[Step] | None
+    whole_hash: int
 
 
 class FoundSentence(NamedTuple):
@@ -68,6 +69,11 @@ class Mark(NamedTuple):
     end: int
 
 
+class Place(NamedTuple):
+    start: int
+    excerpt: str
+
+
 class TextMatch(NamedTuple):
     shard_id: int
     line: int
@@ -86,6 +92,7 @@ class TextMatch(NamedTuple):
     reason: str
     evidence: str
     has_passage: bool
+    other_places: list[Place]
     field: str | None = None
     text_line: int | None = None
 
