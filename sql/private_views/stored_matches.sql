@@ -1,4 +1,5 @@
 -- One row per stored sentence, task and document that holds it. Strength 3 is labelled, 2 annotated and 1 text.
+-- A copy that was rejected has none.
 SELECT
     shard_id, line, dataset_id, split, position, task,
     max(strength) AS strength, max(similarity) AS similarity, max(agreement) AS agreement,
@@ -22,4 +23,5 @@ FROM (
         WHERE supported
     )
 )
+ANTI JOIN private.rejected USING (shard_id, line, dataset_id, split, position)
 GROUP BY ALL

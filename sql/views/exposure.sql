@@ -1,6 +1,6 @@
 -- One row per corpus, dataset, task, split and position: how far the sentence leaked.
 -- level: labelled, annotated, text (these three are exposed), too_short, unchecked or clean.
--- documents: Corpus documents that hold the sentence.
+-- documents: Corpus documents that hold the sentence. Copies that were rejected count neither here nor for the level.
 -- distinct_documents: The same, with exact copies counted once.
 -- label_agreement: The best share, 0 to 1, of gold labels that an annotated copy agrees with.
 -- in_other_split: Whether the same sentence also stands in another split of the dataset.
@@ -16,8 +16,10 @@ WITH found AS (
 ),
 seen AS (
     SELECT
-        corpus, dataset_id, split, position, bool_or(NOT supported) AS is_seen, count(*) FILTER (has_passage) AS passages
+        corpus, dataset_id, split, position, bool_or(NOT supported AND rejected.copy IS NULL) AS is_seen,
+        count(*) FILTER (has_passage) AS passages
     FROM private.text_matches
+    LEFT JOIN private.rejected USING (shard_id, line, dataset_id, split, position)
     JOIN private.shards USING (shard_id)
     WHERE NOT supported OR has_passage
     GROUP BY ALL

@@ -6,7 +6,7 @@
 -- too_short: Too short to search for alone, or seen only where that may be chance.
 -- unchecked: Not found, but the search for it is not complete.
 -- clean: Searched for everywhere, and not found.
--- unread_records: Bad records in the corpus, which could not be searched.
+-- unread_records: Bad records in the corpus. Those that do not parse were searched as raw text.
 -- outdated: Whether older matching rules did the search. Scan again to bring it up to date.
 SELECT
     corpus, dataset, task, split,

@@ -1,4 +1,4 @@
--- One row per dataset sentence and corpus document that holds it.
+-- One row per dataset sentence and corpus document that holds it. Rejected copies are in `rejections` instead.
 -- method: exact, or near where a word or a digit differs.
 -- similarity: 1 for an exact match; else the share of the sentence's information that is there, less what was added.
 -- level: The strongest level at which this document holds the sentence, for any task.

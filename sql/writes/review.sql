@@ -1,0 +1,3 @@
+-- name: judge_copies
+-- Store verdicts on copies.
+INSERT OR IGNORE INTO private.copy_verdicts BY NAME FROM new_copy_verdicts;
