@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from ..core.db.store import Store
+from ..core.levels import LEVELS
 from ..core.sentences import SPLITS
 from ..core.wording import counted, share
 from ..scanner import clean_corpus, clean_dataset
-from ..scanner.clean.levels import LEVELS
 from ..scanner.readers.names import DROPPED_LIST
 from .options import db_option, format_option, together
 from .output import print_rows, say

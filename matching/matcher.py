@@ -1,25 +1,30 @@
 """The matcher for other programs: benchmarks in, records in, leaks out."""
 
+import logging
 import pickle
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.arguments import several
 from ..core.datasets import DatasetSettings, read_files, read_records
 from ..core.errors import TagleakError
-from ..core.identity import hash63
+from ..core.levels import Level, at_least, chosen_splits
 from ..core.packing import packed
-from ..core.records import Document, document_of
+from ..core.records import Document
+from ..core.rules import RULES, is_too_short
 from ..core.sentences import Sentence
-from ..core.wording import storable
+from ..core.wording import counted, storable
+from .given import document_for, rows_of
 
 if TYPE_CHECKING:  # it loads numba
     from .measuring.matches import Match
     from .search import Search
+
+log = logging.getLogger(__name__)
 
 _BATCH_CHARACTERS = 2 << 20
 
@@ -32,7 +37,7 @@ class Leak:
         dataset: The benchmark's name.
         split: `train`, `dev` or `test`.
         position: The item's place in its split, from 0.
-        level: `labelled`, `annotated` or `text`.
+        level: `labelled`, `annotated` or `text`, or `too_short` if the matcher was given that level.
         start: Where the copy starts in the record's text, in characters from 0. A string is its own text.
         end: The character after the copy's last.
         field: Where in the record the copy starts, such as `messages.0.content`. None for a string.
@@ -50,93 +55,109 @@ class Leak:
 
 
 class Matcher:
-    """Finds the items of some benchmarks in records. It pickles as its items alone, without its index."""
+    """Finds the leaks for which `tagleak clean corpus` drops a record. It pickles as its items, without its index.
 
-    def __init__(self, datasets: Mapping[str, Mapping[str, Sequence[Sentence]]]) -> None:
-        """Takes the sentences or items of each split of each dataset, by their names."""
-        listed = {name: {split: list(own) for split, own in splits.items()} for name, splits in datasets.items()}
-        if not any(own for splits in listed.values() for own in splits.values()):
-            raise TagleakError("A matcher needs at least one item, or it would find every record clean.")
+    Args:
+        datasets: The sentences or items of each split of each dataset, by their names.
+        level: The weakest level that counts.
+        splits: The splits whose leaks count. By default dev and test, or train for a dataset with no other.
+    """
+
+    def __init__(
+        self,
+        datasets: Mapping[str, Mapping[str, Sequence[Sentence]]],
+        *,
+        level: Level = "text",
+        splits: Sequence[str] = (),
+    ) -> None:
+        # Splits that do not count are searched too, as in a scan: an item may resemble one of theirs more closely.
+        listed = {name: {split: list(own) for split, own in parts.items() if own} for name, parts in datasets.items()}
         self._datasets = zlib.compress(pickle.dumps(listed), 1)
+        self._levels = at_least(level)
+        self._splits = {name: chosen_splits(splits, name, parts) for name, parts in listed.items()}
+        self._rules = RULES  # `datasets` keeps a filter's result for as long as the filter pickles the same
+        wanted = [one for name, own in self._splits.items() for split in own for one in listed[name].get(split, ())]
+        if not wanted:
+            raise TagleakError("A matcher needs at least one item that counts, or it would find every record clean.")
+        if short := sum(map(is_too_short, wanted)):
+            log.warning("Records that pass may still hold %s too short to search for.", counted(short, "item"))
 
     @classmethod
-    def from_files(cls, paths: str | Path | Iterable[str | Path], settings: DatasetSettings | None = None) -> "Matcher":
+    def from_files(
+        cls,
+        paths: str | Path | Iterable[str | Path],
+        settings: DatasetSettings | None = None,
+        *,
+        level: Level = "text",
+        splits: Sequence[str] = (),
+    ) -> "Matcher":
         """Read benchmarks as `tagleak data add` does.
 
         Args:
             paths: Files, folders, URLs or suites.
             settings: How to read files that are not in a published form.
+            level: The weakest level that counts.
+            splits: The splits whose leaks count. By default dev and test, or train for a dataset with no other.
         """
-        return cls(read_files(several(paths), settings))
+        return cls(read_files(several(paths), settings), level=level, splits=splits)
 
     @classmethod
     def from_records(
-        cls, records: Iterable[Any], name: str = "records", settings: DatasetSettings | None = None
+        cls, records: Any, name: str = "records", settings: DatasetSettings | None = None, *, level: Level = "text"
     ) -> "Matcher":
-        """Take one benchmark from memory.
+        """Take one split of one benchmark from memory.
 
         Args:
-            records: A dict for each item, as its file would hold it, or a string for each prompt.
+            records: A dict for each item, as its file would hold it, or a string for each prompt. Or a table of them.
             name: The benchmark's name.
             settings: Its fields, where they are not to be recognised, and its split, which is `test` by default.
+            level: The weakest level that counts.
         """
         split = (settings and settings.split) or "test"
-        return cls({name: {split: read_records(list(records), settings, name=name)}})
+        return cls({name: {split: read_records(rows_of(records), settings, name=name)}}, level=level)
 
-    def __getstate__(self) -> dict[str, bytes]:
-        return {"_datasets": self._datasets}
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_search"}
 
     @cached_property
     def _search(self) -> "Search":
-        return _search_of(self._datasets)
+        from .starting import search_of
+
+        return search_of(self._datasets)
 
     def check(self, record: Any) -> list[Leak]:
         """The items that a string exposes, or a record as a corpus holds it. Each comes once, with its best copy."""
-        return self.check_many([record])[0]
+        return self._leaks([document_for(record)])[0]
 
-    def check_many(self, records: Iterable[Any]) -> list[list[Leak]]:
-        """What `check` gives for each record. This is faster than one call for each."""
-        if isinstance(records, str | Mapping):
-            raise TagleakError("check_many takes a list of records. For one record, call check.")
+    def check_many(self, records: Any) -> list[list[Leak]]:
+        """What `check` gives for each record of a list, a dict of columns or a table. It is faster than a call each."""
         leaks: list[list[Leak]] = []
         batch, size = [], 0
-        for record in records:
-            batch.append(document := _document(record))
+        for record in rows_of(records):
+            batch.append(document := document_for(record))
             if (size := size + len(document.text)) >= _BATCH_CHARACTERS:
                 leaks += self._leaks(batch)
                 batch, size = [], 0
         return leaks + self._leaks(batch)
 
     def _leaks(self, documents: list[Document]) -> list[list[Leak]]:
-        from .measuring.matches import best_of_each
-
         leaks: list[list[Leak]] = [[] for _ in documents]
         texts = packed([storable(document.text).encode() for document in documents])
-        for match in best_of_each(self._search.matches(*texts, range(len(documents)))):
-            if match.is_exposed:
-                leaks[match.line] += self._of_twins(match, documents[match.line])
+        if matches := self._search.matches(*texts, range(len(documents))):
+            from .measuring.matches import best_of_each
+
+            for match in best_of_each(matches):
+                leaks[match.line] += self._counted(match, documents[match.line])
         return leaks
 
-    def _of_twins(self, match: "Match", document: Document) -> list[Leak]:
+    def _counted(self, match: "Match", document: Document) -> Iterator[Leak]:
+        """The leaks that count, of a match's item and of its twins."""
         targets, copy, verdict = self._search.targets, match.copy, match.verdict
         assert verdict
+        # A scan too passes over the chance sightings of what stands everywhere.
+        if verdict.level not in self._levels or (targets.is_too_short[match.row] and not match.is_exposed):
+            return
         place = copy.start, copy.end, document.field_at(copy.start)
-        identities = map(targets.identity, targets.twins(match.row))
-        return [Leak(name, split, at, verdict.level, *place, verdict.reason) for name, split, at in identities]
-
-
-def _document(record: Any) -> Document:
-    document = document_of(record)
-    if document.token_fields:
-        raise TagleakError(f"The field {min(document.token_fields)!r} holds token ids. Decode them to text first.")
-    return document
-
-
-@lru_cache(maxsize=2)
-def _search_of(datasets: bytes) -> "Search":
-    """An engine may unpickle a matcher for every batch, and its index is still built only once in each process."""
-    from .search import kept_search
-
-    return kept_search(
-        hash63(datasets), lambda: pickle.loads(zlib.decompress(datasets)), is_large=len(datasets) > 100_000
-    )
+        for name, split, position in map(targets.identity, targets.twins(match.row)):
+            if split in self._splits[name]:
+                yield Leak(name, split, position, verdict.level, *place, verdict.reason)

@@ -13,6 +13,7 @@ from ...core.datasets import get_dataset, list_datasets
 from ...core.db.corpora import warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import InputError, SettingsError, TagleakError
+from ...core.levels import Level, at_least, chosen_splits
 from ...core.outputs import OutputFolder
 from ...core.progress import progress
 from ...core.wording import counted
@@ -21,7 +22,6 @@ from ..run.cautions import warn_of_neighbours
 from ..run.pool import Lost, cores, run_locally
 from ..run.stored import located, stored_rows
 from .finding import Finder
-from .levels import Level, at_least, chosen_splits
 from .planning import tasks_for
 from .shard import Product, Task, clean_shard
 
@@ -66,7 +66,7 @@ def clean_corpus(
         raise SettingsError("Give --list-only or --attributes, not both.")
     rows = stored_rows(store, name)
     leaking = [get_dataset(store, dataset) for dataset in several(datasets)] or list_datasets(store)
-    chosen = {dataset.name: chosen_splits(splits, dataset) for dataset in leaking}
+    chosen = {dataset.name: chosen_splits(splits, dataset.name, dataset.splits) for dataset in leaking}
     _require_whole_scan(store, name, rows, list(chosen))
     pairs = [f"{dataset}/{split}" for dataset, own in chosen.items() for split in own]
     query = {"corpus": name, "levels": at_least(level), "splits": pairs, "most": max_documents}

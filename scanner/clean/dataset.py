@@ -11,9 +11,9 @@ from ...core.datasets.rewriting import files_without, source_files
 from ...core.db.corpora import get_corpus, warn_of_unsearched
 from ...core.db.store import Row, Store
 from ...core.errors import TagleakError
+from ...core.levels import Level, at_least, chosen_splits
 from ...core.outputs import OutputFolder
 from ...core.wording import counted, noun
-from .levels import Level, at_least, chosen_splits
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def clean_dataset(
     kind = noun(dataset.tasks[0])
     if corpus is not None or not store.query("FROM shards LIMIT 1"):
         get_corpus(store, corpus)
-    levels, splits = at_least(level), chosen_splits(splits, dataset)
+    levels, splits = at_least(level), chosen_splits(splits, dataset.name, dataset.splits)
     rows = store.run("reads/exposed_sentences", {"dataset": name, "corpus": corpus, "splits": splits})
     exposed = {(row["split"], row["position"]) for row in rows if row["level"] in levels}
     if unchecked := {(row["split"], row["position"]) for row in rows if row["level"] == "unchecked"} - exposed:

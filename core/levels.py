@@ -1,13 +1,12 @@
-"""Which leaks cleaning acts on: levels of exposure, and splits."""
+"""Which leaks count, for `clean` and for a `Matcher` alike: levels of exposure, and splits."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, get_args
 
-from ...core.arguments import several
-from ...core.datasets import Dataset
-from ...core.errors import SettingsError
-from ...core.sentences import SPLITS
+from .arguments import several
+from .errors import SettingsError
+from .sentences import SPLITS
 
 log = logging.getLogger(__name__)
 
@@ -22,16 +21,16 @@ def at_least(level: Level) -> list[str]:
     return list(LEVELS[: LEVELS.index(level) + 1])
 
 
-def chosen_splits(splits: Sequence[str], dataset: Dataset) -> list[str]:
+def chosen_splits(splits: Sequence[str], dataset: str, present: Collection[str]) -> list[str]:
     """The splits whose leaks count. A benchmark that was published as one `train` split is tested on that."""
     if not (named := list(several(splits))):
-        return [split for split in ("dev", "test") if split in dataset.splits] or list(dataset.splits)
+        return [split for split in ("dev", "test") if split in present] or list(present)
     # A split that is misspelt, or that a dataset lacks, would remove nothing, and look like a clean one.
     if unknown := [split for split in named if split not in SPLITS]:
         raise SettingsError(f"No split {unknown[0]!r}. The splits are {', '.join(SPLITS)}.")
-    if dataset.splits.keys().isdisjoint(named):
+    if set(present).isdisjoint(named):
         log.warning(
             "%s has no %s split, so none of its leaks are removed. To remove them, add --split %s.",
-            dataset.name, " or ".join(named), " --split ".join(dataset.splits),
+            dataset, " or ".join(named), " --split ".join(present),
         )  # fmt: skip
     return named
