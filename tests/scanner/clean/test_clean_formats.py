@@ -53,9 +53,10 @@ def test_the_copy_is_the_file_as_it_would_be_without_the_leak(tmp_path, name):
 def test_a_benchmark_is_cleaned_and_can_be_added_again(store, tmp_path):
     for name, text in (("sums/1.json", LEAKED), ("sums/2.json", KEPT)):
         write(tmp_path / "quiz" / "test" / name, json.dumps({"problem": text, "solution": "1"}, indent=4))
-    write(tmp_path / "quiz" / "dev" / "data-0.arrow", as_arrow(asked([LEAKED])))
+    other = "Which visitor to the marshes below Kessick builds its nest from stolen fishing twine"
+    write(tmp_path / "quiz" / "dev" / "data-0.arrow", as_arrow(asked([other])))
     write(tmp_path / "quiz" / "dev" / "state.json", "{}")
-    shard = write_shard(tmp_path / "a.jsonl", ["\n".join([LEAKED, *BIRDS])])
+    shard = write_shard(tmp_path / "a.jsonl", [LEAKED, "\n".join([other, *BIRDS])])
     scan(store, ScanSettings([shard], datasets=[tmp_path / "quiz"]))
     clean_dataset(store, "quiz", out := tmp_path / "out")
     assert sorted(path.name for path in out.rglob("[!.]*.*")) == ["2.json", "data-0.arrow", "state.json"]
