@@ -76,7 +76,7 @@ def to_markdown(report: Report, plot_folder: str) -> str:
     if report.demo_notice:
         parts.append(f"**{report.demo_notice}**")
     if report.suite:
-        first: list[Block] = [report.suite.verdict(), *report.cautions, report.suite.table()]
+        first: list[Block] = [report.suite.verdict(), *report.cautions, report.suite.table(report.suite.levels())]
         parts += [_block(block, plot_folder) for block in first]
         parts.append("\n".join(f"- **{term}:** {meaning}" for term, meaning in report.suite.legend().items()))
     for section in report.sections:

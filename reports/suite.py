@@ -1,5 +1,6 @@
 """The first screen: every benchmark in all the corpora together, with each model's score beside its clean score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,9 +80,9 @@ class Suite:
     def scores_of(self, split: Row) -> list[Row]:
         return [row for row in _of(split, self.scores) if row["widest"]]
 
-    def table(self) -> Table:
-        """For a page of a paper."""
-        shown, several = self.levels(), len(self.corpora) > 1
+    def table(self, shown: Sequence[str] = _SHARES) -> Table:
+        """With a column for each level in `shown`. By default as many as fit the page of a paper."""
+        several = len(self.corpora) > 1
         rows: list[list[Any]] = []
         for split in self.totals:
             shares = [Share(100 * split[level] / split["size"]) for level in shown]
