@@ -143,9 +143,12 @@ def test_the_command_lists_just_what_a_narrowed_report_promised(visit, written, 
     assert len(commands) == 2
 
 
-def test_a_shuffled_choice_is_marked_by_its_text(visit, address):
+def test_a_shuffled_choice_is_marked_by_its_text_and_has_its_reason(visit, address, study):
     page, right = visit(f"{address}#entries?dataset=quiz&level=labelled"), DOCS[1]["choices"][1]
     assert page.locator(f"{SHOWN} > div:first-child mark.answer").all_text_contents() == [right]
+    assert any(right in mark for mark in page.locator(f"{COPY} mark.answer").all_text_contents())
+    (copy,) = study.query("FROM overlap WHERE dataset = 'quiz' AND level = 'labelled'")
+    assert page.inner_text(f"{COPY} .reason") == copy["reason"]
 
 
 def test_the_first_screen_names_the_worst_leak_with_answers_and_explains_its_words(visit, address):

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagleak.reports.entries import plain
+from tagleak.reports.sections.evidence.copies import copy_of
 from tagleak.reports.sections.evidence.passages import corpus_passage, item_parts
 
 MARKS = st.fixed_dictionaries(
@@ -38,3 +39,11 @@ def test_an_item_shows_its_choices_with_the_key_marked():
     }
     passage = item_parts(item)
     assert plain(passage) == "Which?\nA. x\nB. y" and [text for mark, text in passage if mark == "answer"] == ["y"]
+
+
+def test_a_sentence_with_no_spans_says_why_no_answer_is_marked():
+    row = dict.fromkeys(("rebuilt", "text_match", "sources", "found", "subset", "url", "record_id", "step", "shape"))
+    row |= {"corpus": "web", "name": "a.txt", "layout": "files", "similarity": 1, "reason": "Its labels are there."}
+    row |= {"level": "labelled", "task": "ner", "levels": [], "context": "So long", "context_start": 0, "marks": []}
+    assert "no spans" in copy_of(row, {"ner": ["O", "O"]}).reason
+    assert copy_of(row, {"ner": ["O", "B-PER"]}).reason == "Its labels are there."

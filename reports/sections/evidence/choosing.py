@@ -30,7 +30,7 @@ def entries(store: Store, splits: list[Row], sources: list[str], most: int) -> l
 
 
 def _entry(row: Row) -> Entry:
-    item, words = row["item"], row["words"]
+    item, words, gold = row["item"], row["words"], dict(row["gold"] or [])
     notes = (
         item and item["subject"],
         item and f"{item['file']}, row {item['row']}",
@@ -44,10 +44,10 @@ def _entry(row: Row) -> Entry:
         **{key: row[key] for key in ("dataset", "split", "position", "level")},
         note=joined(*notes),
         words=[] if item else cut(words),
-        gold={} if item else {task: cut(labels) for task, labels in row["gold"] or []},
+        gold={} if item else {task: cut(labels) for task, labels in gold.items()},
         item=shown,
         unshown=unshown(plain(parts), plain(shown)) if item else " ".join(words[MOST_WORDS:]),
-        copies=list(map(copy_of, row["copies"] or [])),
+        copies=[copy_of(copy, gold) for copy in row["copies"] or []],
         places={corpus: listed(cut(names, len(names)), _MOST_PLACES) for corpus, names in row["places"] or []},
         unknown={one["corpus"]: one["level"] for one in sorted(row["unknown"] or [], key=lambda one: one["corpus"])},
     )

@@ -1,15 +1,22 @@
 """What one document holds of a sentence or item, and where."""
 
+from collections.abc import Mapping
+
 from ....core.db.store import Row
 from ...entries import Copy, Passage
 from .passages import MOST_LETTERS, corpus_passage, cut, joined, rebuilt_passage, shortened
 
+_NO_SPANS = "It has no spans, so there is no answer to mark: it stands among sentences that have theirs."
 
-def copy_of(row: Row) -> Copy:
+
+def copy_of(row: Row, gold: Mapping[str, list[str]]) -> Copy:
+    """`gold` has the sentence's own labels, by task."""
     # A sentence may stand in a document as plain text, and again with its labels. The labelled copy tells more.
     has_answer = any(mark["kind"] == "answer" for mark in row["marks"] or [])
     rebuilt = None if has_answer else row["rebuilt"]
     passage = _passage(row, rebuilt)
+    is_marked = any(mark == "answer" for mark, _ in passage)
+    no_spans = row["level"] == "labelled" and not is_marked and set(gold.get(row["task"], ())) == {"O"}
     return Copy(
         corpus=row["corpus"],
         level=row["level"],
@@ -17,9 +24,9 @@ def copy_of(row: Row) -> Copy:
         task=row["task"],
         sources=sorted(row["sources"] or []),
         place=_place(row, rebuilt or row["text_match"] or {}),
-        reason=row["reason"],
+        reason=f"{row['reason'] or ''} {_NO_SPANS}".strip() if no_spans else row["reason"],
         passage=passage,
-        found=cut(row["found"]) if row["found"] and all(mark != "answer" for mark, _ in passage) else None,
+        found=cut(row["found"]) if row["found"] and not is_marked else None,
     )
 
 
