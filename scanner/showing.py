@@ -24,6 +24,7 @@ class SentenceEvidence:
     exposure: list[Row]
     copies: list[Row]
     sightings: list[Row] = field(default_factory=list)  # short copies with no support, which may be chance
+    rejected: list[Row] = field(default_factory=list)  # copies that a user has overruled, each with its `note`
 
 
 def sentence_evidence(
@@ -41,22 +42,29 @@ def sentence_evidence(
         context: The characters to give on each side of a copy and its answer. Where that is more than the scan kept,
             the first 20 documents are read from their shards again.
     """
+    key = sentence_key(store, dataset, split, position)
+    require_at_least(0, context=context)
+    query = "FROM exposure WHERE dataset = $dataset AND split = $split AND position = $position ORDER BY corpus, task"
+    with store.snapshot():
+        sentence, exposure = load_sentences(store, dataset, split)[position], store.query(query, key)
+        rows = store.run("reads/sentence_evidence", key)
+    documents: dict[tuple[str, str, int], str | None] = {}
+    if context is not None:
+        for row in rows:
+            _set_context(store, row, context, documents)
+    copies, rejected = [row for row in rows if row["task"]], [row for row in rows if row["level"] == "rejected"]
+    sightings = [row for row in rows if not row["task"] and row["level"] != "rejected"]
+    return SentenceEvidence(sentence, exposure, copies, sightings, rejected)
+
+
+def sentence_key(store: Store, dataset: str, split: str, position: int) -> Row:
+    """The parameters that pick one sentence, which must exist."""
     splits = get_dataset(store, dataset).splits
     if split not in splits:
         raise TagleakError(f"{dataset} has no split {split!r}. It has: {', '.join(splits)}.")
     if not 0 <= position < splits[split]:
         raise TagleakError(f"{dataset} {split} has positions 0 to {splits[split] - 1}.")
-    require_at_least(0, context=context)
-    key = {"dataset": dataset, "split": split, "position": position}
-    query = "FROM exposure WHERE dataset = $dataset AND split = $split AND position = $position ORDER BY corpus, task"
-    with store.snapshot():
-        sentence, exposure = load_sentences(store, dataset, split)[position], store.query(query, key)
-        copies, sightings = store.run("reads/sentence_evidence", key), store.run("reads/sentence_sightings", key)
-    documents: dict[tuple[str, str, int], str | None] = {}
-    if context is not None:
-        for row in (*copies, *sightings):
-            _set_context(store, row, context, documents)
-    return SentenceEvidence(sentence, exposure, copies, sightings)
+    return {"dataset": dataset, "split": split, "position": position}
 
 
 def _set_context(store: Store, row: Row, size: int, documents: dict[tuple[str, str, int], str | None]) -> None:

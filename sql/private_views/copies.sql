@@ -4,8 +4,14 @@ SELECT
     s.corpus, d.name AS dataset, c.split, own.position, c.copy, c.level, s.path AS shard, s.name, c.line, doc.subset,
     coalesce(t.field, f.field) AS field, coalesce(t.start, a.start) AS start, coalesce(t."end", a."end") AS "end",
     coalesce(t.similarity, a.similarity) AS similarity, coalesce(a.reason, t.reason) AS reason,
-    coalesce(a.evidence, t.evidence) AS evidence, coalesce(t.excerpt, array_to_string(a.words, ' ')) AS excerpt,
-    a.shape, a.labels, t.context, t.context_start, t.marks, coalesce(t.other_places, []) AS other_places,
+    coalesce(a.evidence, t.evidence) AS evidence, coalesce(array_to_string(a.words, ' '), t.excerpt) AS excerpt,
+    a.shape, a.labels, t.context, t.context_start, t.marks,
+    -- A sentence may stand among its labels in one place, and as text in another.
+    CASE
+        WHEN len(t.other_places) > 0 THEN t.other_places
+        WHEN a."end" <= t.start OR a.start >= t."end" THEN [{start: a.start, excerpt: array_to_string(a.words, ' ')}]
+        ELSE []
+    END AS other_places,
     v.rejected, v.note, v.file, v.judged
 FROM private.named_copies(false) AS c
 LEFT JOIN (FROM private.text_matches WHERE supported IS NOT NULL) AS t USING (shard_id, line, dataset_id, split, position)

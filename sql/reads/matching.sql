@@ -32,22 +32,24 @@ SEMI JOIN (SELECT unnest($shard_id::BIGINT[]) AS shard_id, unnest($line::BIGINT[
 ORDER BY shard_id, line, start, words
 
 -- name: sentence_evidence
--- Every document that holds one dataset sentence, the strongest evidence first.
+-- Every document that holds one dataset sentence, for each task, the strongest evidence first. Those that expose nothing
+-- come last, with no task.
+WITH named AS (
+    FROM private.copies WHERE dataset = $dataset AND split = $split AND position = $position
+), exposing AS (
+    FROM private.evidence WHERE dataset = $dataset AND split = $split AND position = $position
+)
 SELECT
-    corpus, task, level, shard, line, start, subset, shape, similarity, agreement, found AS labels, excerpt,
-    "end", context, context_start, marks, reason
-FROM private.evidence
-WHERE dataset = $dataset AND split = $split AND position = $position
-ORDER BY corpus, strength DESC, similarity DESC, shard, line, task
-
--- name: sentence_sightings
--- With the columns of sentence_evidence.
-SELECT
-    corpus, NULL AS task, 'too_short' AS level, shard, line, start, subset, NULL AS shape, similarity, NULL AS agreement,
-    NULL AS labels, excerpt, "end", context, context_start, marks, reason
-FROM private.sightings
-WHERE dataset = $dataset AND split = $split AND position = $position
-ORDER BY corpus, similarity DESC, shard, line
+    corpus, task, level, shard, line, start, subset, shape, similarity, agreement, labels, excerpt,
+    "end", context, context_start, marks, reason, field, copy, other_places, note
+FROM (
+    SELECT e.* RENAME (found AS labels), n.field, n.copy, n.other_places
+    FROM exposing AS e
+    JOIN named AS n USING (corpus, shard, line)
+    UNION ALL BY NAME
+    SELECT * REPLACE (if(rejected, 'rejected', level) AS level) FROM named ANTI JOIN exposing USING (corpus, shard, line)
+)
+ORDER BY task IS NULL, level = 'rejected', corpus, strength DESC, similarity DESC, shard, line, task
 
 -- name: too_short_sentences
 -- Of some splits' sentences in a corpus: how many are too short to tell, and how many of those were seen nowhere.

@@ -1,18 +1,21 @@
 -- name: copies_to_review
--- Each copy once, the weakest first: those without the gold answer, and by whichever is less of their similarity and
--- their information as a share of `$long` bits. Train splits come last, since they may leak.
-SELECT * EXCLUDE (bits)
+-- Each copy with no verdict, once, the weakest first: those without the gold answer, and among them by whichever is less
+-- of their similarity and their information as a share of `$long` bits. Train splits come last, since they may leak.
+SELECT * EXCLUDE (bits, rejected, file, judged)
 FROM (
-    SELECT
-        *, list_sum([TRY_CAST(one AS DOUBLE) FOR one IN json_extract(evidence, ['bits', 'setting_bits', 'answer_bits'])]) AS bits
+    SELECT *, list_sum(json_extract(evidence, ['bits', 'setting_bits', 'answer_bits'])::DOUBLE[]) AS bits
     FROM private.copies
-    WHERE list_contains($levels::VARCHAR[], level)
+    WHERE rejected IS NULL AND list_contains($exposed::VARCHAR[], level) <> $doubtful
         AND coalesce(corpus = $corpus::VARCHAR, true) AND coalesce(dataset = $dataset::VARCHAR, true)
-    QUALIFY copy IS NULL OR row_number() OVER (PARTITION BY copy ORDER BY corpus, shard, line, position) = 1
+    QUALIFY row_number() OVER (PARTITION BY copy ORDER BY corpus, shard, line, position) = 1
 )
 ORDER BY
-    split = 'train', level <> 'too_short', level = 'labelled', least(similarity, bits / $long), bits,
+    copy IS NOT NULL, split = 'train', level = 'labelled', least(similarity, bits / $long), bits,
     dataset, split, position, copy
+LIMIT $limit
+
+-- name: rejections_of_sentence
+FROM rejections WHERE dataset = $dataset AND split = $split AND position = $position
 
 -- name: copies_of_sentence
 FROM private.copies WHERE dataset = $dataset AND split = $split AND position = $position ORDER BY corpus, shard, line
