@@ -4,6 +4,7 @@
 WITH rebuilt AS (
     SELECT DISTINCT s.path AS shard, m.line, d.name AS dataset, true AS is_rebuilt
     FROM private.annotated_matches AS m
+    ANTI JOIN private.rejected USING (shard_id, line, dataset_id, split, position)
     JOIN private.shards AS s USING (shard_id)
     JOIN private.datasets AS d USING (dataset_id)
     WHERE s.corpus = $corpus
