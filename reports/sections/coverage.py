@@ -10,7 +10,7 @@ from ...core.db.store import Row, Store
 from ...core.wording import counted, listed
 from ..blocks import Block, Section, Table, Text
 
-_MOST_SHARDS, _MOST_NAMES = 50, 12
+_MOST_SHARDS, _MOST_NAMES, _MOST_REJECTED = 50, 12, 200
 INDEX_LIMIT = "An index matches exact tokens and can miss a copy, so what was not found in it counts as not checked."
 OUTDATED = "It was searched with older matching rules: running the scan again brings this up to date."
 
@@ -22,13 +22,21 @@ def corpora(store: Store) -> dict[str, Row]:
     """
     methods = {row["corpus"]: row for row in store.run("reads/corpus_methods")}
     rows = [row | methods[row["corpus"]] for row in store.run("reads/corpus_summary")]
-    rows = [row | {"narrowed": _narrowed(row)} for row in rows]
+    rows = [row | {"narrowed": _narrowed(row), "rejected": _rejected(store, row["corpus"])} for row in rows]
     return {row["corpus"]: row | {"read": _read(row), "caution": _caution(row)} for row in rows}
 
 
 def _narrowed(corpus: Row) -> str:
     ways = {"text_fields": "only these fields were searched", "unread_fields": "these were not searched"}
     return ", and ".join(f"{way}: {listed(corpus[key], _MOST_NAMES)}" for key, way in ways.items() if corpus[key])
+
+
+def _rejected(store: Store, corpus: str) -> str:
+    rows = [row for row in store.run("reads/rejection_counts") if row["corpus"] == corpus]
+    each = listed([f"{row['copies']:,} of {row['dataset']} {row['split']}" for row in rows], _MOST_NAMES)
+    total = sum(row["copies"] for row in rows)
+    what = "1 match was" if total == 1 else f"{total:,} matches were"
+    return f"{what} rejected in review as false, and not counted ({each})." if rows else ""
 
 
 def _read(corpus: Row) -> str:
@@ -45,7 +53,7 @@ def _caution(corpus: Row) -> str:
         parts.append(OUTDATED)
     if not corpus["index"] and corpus["complete"] < corpus["shards"]:
         parts.append("Not all of it was read.")
-    return " ".join(parts)
+    return " ".join(filter(None, [*parts, corpus["rejected"]]))
 
 
 def how_read(corpus: Row) -> str:
@@ -82,6 +90,11 @@ def section(store: Store) -> Section | None:
         names = ["corpus", "name", "status", "documents", "bad_records", "error"]
         rows = [[shard[name] for name in names] for shard in unread[:_MOST_SHARDS]]
         blocks.append(Table("unread", caption, [name.replace("_", " ") for name in names], rows))
+    if rejected := store.query("FROM rejections WHERE NOT stale"):
+        caption = f"Matches that were rejected in review ({min(len(rejected), _MOST_REJECTED)} of {len(rejected):,})."
+        names = ["corpus", "dataset", "split", "position", "shard", "line", "level", "text", "note"]
+        shown = (row | {"shard": PurePath(row["shard"]).name} for row in rejected[:_MOST_REJECTED])
+        blocks.append(Table("rejections", caption, names, [[row[name] for name in names] for row in shown]))
     shards = store.query("SELECT corpus, shard, name FROM shards ORDER BY name")
     if held_out := [row["name"] for row in shards if is_held_out(row["shard"])]:
         text = f"The scan includes {listed(held_out, 3)}, named like held-out text, which models are not trained on."
