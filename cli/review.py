@@ -20,6 +20,7 @@ from .options import db_option, format_option, together
 from .output import print_rows, say
 from .printing import document_lines, sentence_lines
 
+_KEYS = {"y": "yes", "n": "no", "s": "skip", "b": "back", "q": "quit"}  # a skipped hit would bias its sample
 _LISTED = "dataset split position copy level name line reason".split()
 _item_arguments = together(click.argument("dataset"), click.argument("split"), click.argument("position", type=int))
 _file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -50,7 +51,7 @@ def command(store: Store, label: str | None, size: int, seed: int, corpus: str |
         return
     sample = review_sample(store, corpus, label, size, seed)
     first = next((index for index, hit in enumerate(sample) if hit["relevant"] is None), len(sample))
-    _step(sample, first, _print_hit, "A linguistic label here?", partial(save_verdict, store))
+    _step(sample, first, _print_hit, "A linguistic label here?", "ynbq", partial(save_verdict, store))
     shares = store.run("queries/relevant-share")
     print_rows(
         [row for row in shares if row["corpus"] == sample[0]["corpus"] and label in (None, row["label"])], output_format
@@ -98,7 +99,7 @@ def copies_(
         judge_copies(store, [copy], not is_copy, None if is_copy else _note())
         rejected[copy["copy"]] = not is_copy
 
-    _step(copies, 0, show, "Does this document hold a copy?", judge)
+    _step(copies, 0, show, "Does this document hold a copy?", "ynsbq", judge)
     kept = len(rejected) - sum(rejected.values())
     say(f"Kept {kept:,} and rejected {sum(rejected.values()):,}." if copies else "No copy is left to judge.")
 
@@ -179,24 +180,29 @@ def _print_rejections(verb: str, rows: list[Row], output_format: str) -> None:
 
 
 def _step(
-    rows: Sequence[Row], index: int, show: Callable[[Row, str], None], question: str, judge: Callable[[Row, bool], None]
+    rows: Sequence[Row],
+    index: int,
+    show: Callable[[Row, str], None],
+    question: str,
+    keys: str,
+    judge: Callable[[Row, bool], None],
 ) -> None:
     """Ask about each row from `index` on, until they end, or the user or the input does."""
     with suppress(EOFError):
         while index < len(rows):
             show(rows[index], f"{index + 1}/{len(rows)}")
-            click.secho(f"{question}  y yes, n no, s skip, b back, q quit", bold=True, err=True)
-            if (key := _key()) == "q":
+            click.secho(f"{question}  {', '.join(f'{key} {_KEYS[key]}' for key in keys)}", bold=True, err=True)
+            if (key := _key(keys)) == "q":
                 return
             if key in "yn":
                 judge(rows[index], key == "y")
             index = max(index - 1, 0) if key == "b" else index + 1
 
 
-def _key() -> str:
+def _key(keys: str) -> str:
     while True:
         key = (click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower() or "q"
-        if key in ("y", "n", "s", "b", "q"):
+        if key in set(keys):
             return key
 
 

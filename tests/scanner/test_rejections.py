@@ -118,7 +118,7 @@ def test_a_rejection_outlasts_what_does_not_change_its_copy(cli, store, scanned,
     record = {"text": f"{PROSE}\n{FIRST}", "source": "a blog"}
     scanned([record])
     [row] = reject_copies(store, "quiz", "test", 0, "no")
-    assert row["copy"] == "NAME"  # users' files hold such names, so they never change
+    assert row["copy"] == "359c08df02d2a2c5"  # users' files hold such names, so they never change
     scanned([SECOND, record], items=ITEMS[::-1])
     assert levels(store) == ["clean", "clean", "text", "clean"]
     assert store.query("SELECT position, line FROM rejections") == [{"position": 3, "line": 2}]
