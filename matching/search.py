@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
-from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,23 @@ from ..core.packing import packed
 from . import deciding
 from .finding.index import Index
 from .finding.places import Place, places_in
-from .finding.shortest import shortest_anywhere, shortest_near
+from .finding.shortest import Lead, shortest_anywhere, shortest_near
 from .kernels.words import Bytes, Words, words_of
 from .measuring.copies import Copy, copy_at
 from .measuring.matches import Match, Reader, matches_of
 from .measuring.neighbours import count_in_document
 from .normalising.documents import Document
 from .targets.targets import Datasets, Targets
+
+
+class _Found(NamedTuple):
+    """What finding gives of one document."""
+
+    document: Document
+    line: int
+    places: list[Place]
+    shortest: list[Place]
+    runs: list[Lead]
 
 
 class Search:
@@ -55,31 +65,37 @@ class Search:
         for candidate in candidates:
             own_candidates[bisect_right(firsts, candidate.first) - 1].append(candidate)
         for row, word in runs:
-            own_runs[bisect_right(firsts, word) - 1].append((row, word))
+            own_runs[bisect_right(firsts, word) - 1].append(Lead(row, word, word, 0, is_leak=True))
         matches = []
         for number in range(len(lines)) if with_shortest else sorted({*own_candidates, *own_runs}):
             document = range(firsts[number], firsts[number + 1])
             places = places_in(document, own_candidates[number], words, index, targets)
-            shortest = shortest_near(document, places, own_runs[number], words, index, targets)
-            shortest += shortest_anywhere(document, with_shortest, words, index, targets) if with_shortest else []
-            if places := places + list({(one.target, one.first): one for one in shortest}.values()):
-                matches += self._measured(places, Document(words, number), lines[number], words, read)
+            shortest = shortest_anywhere(document, with_shortest, words, index, targets) if with_shortest else []
+            if places or shortest or own_runs[number]:
+                found = _Found(Document(words, number), lines[number], places, shortest, own_runs[number])
+                matches += self._measured(found, words, read)
         return [match for match in matches if match.verdict]
 
-    def _measured(
-        self, places: list[Place], document: Document, line: int, words: Words, read: Reader | None
-    ) -> list[Match]:
-        targets, matches = self.targets, []
-        places = sorted((one for one in places if targets.is_measured(one.target)), key=self._dataset_of)
-        for _, own in groupby(places, self._dataset_of):
-            copies = [copy for place in own if (copy := copy_at(place, document, words, self._index, targets))]
-            matches += matches_of(_best_for_their_places(copies), line, targets, read)
+    def _measured(self, found: _Found, words: Words, read: Reader | None) -> list[Match]:
+        targets, document, matches = self.targets, found.document, []
+        datasets = {targets.dataset_of(place.target) for place in found.places + found.shortest}
+        for dataset in sorted(datasets | {int(targets.dataset[run.row]) for run in found.runs}):
+            copies = self._copies(found.places, dataset, document, words)
+            leads = [run for run in found.runs if targets.dataset[run.row] == dataset] + _leads(copies)
+            near = (
+                shortest_near(range(document.first, document.stop), leads, words, self._index, targets) if leads else []
+            )
+            shortest = list({(one.target, one.first): one for one in found.shortest + near}.values())
+            copies += self._copies(shortest, dataset, document, words)
+            matches += matches_of(_best_for_their_places(copies), found.line, targets, read)
         matches.sort(key=lambda match: (match.copy.first, -match.copy.stop, match.row))
         count_in_document(matches, targets)
         return matches
 
-    def _dataset_of(self, place: Place) -> int:
-        return self.targets.dataset_of(place.target)
+    def _copies(self, places: list[Place], dataset: int, document: Document, words: Words) -> list[Copy]:
+        targets = self.targets
+        own = (one for one in places if targets.dataset_of(one.target) == dataset and targets.is_measured(one.target))
+        return [copy for place in own if (copy := copy_at(place, document, words, self._index, targets))]
 
     def warm_up(self) -> None:
         """Load every kernel, which each forked worker would otherwise do at its first copy."""
@@ -94,6 +110,17 @@ def kept_search(identity: object, load: Callable[[], Datasets], is_large: bool) 
     sources = sorted([*root.glob("matching/**/*.py"), *root.glob("core/*.py")])
     code = [sys.version, np.__version__, version("wordfreq"), *(path.read_text(encoding="utf-8") for path in sources)]
     return kept("searches", [identity, code], lambda: Search(load()))
+
+
+def _leads(copies: list[Copy]) -> list[Lead]:
+    """The tagged sentences that are there, and whether they are long or have labels among their words."""
+    return [
+        Lead(row, copy.first, copy.stop, copy.evidence.bits, copy.evidence.bits >= deciding.ALONE or is_spread)
+        for copy in copies
+        if copy.target.is_tagged and copy.evidence.coverage >= deciding.CLOSE
+        for is_spread in [copy.stop - copy.first >= 2 * len(copy.target.words)]
+        for row in copy.target.owners
+    ]
 
 
 def _best_for_their_places(copies: list[Copy]) -> list[Copy]:

@@ -5,22 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz
 
 from ...core.rules import SHORTEST_QUESTION, SHORTEST_SENTENCE
 from ..kernels import verbatim
 from ..kernels.aligning import STAMPS, Pieces, align, aligned_places, keep_promising
-from ..kernels.seeding import PIECE, choose_seeds, seeded_places
+from ..kernels.seeding import BITS, PAIR, PIECE, TRIPLE, choose_seeds, seeded_places
 from ..kernels.tables import Table, table_of
 from ..kernels.verbatim import SPAN, STRIDE
-from ..kernels.words import Words
+from ..kernels.words import Bytes, Words
 from ..targets.targets import Targets
 
 # The share of a piece that must stand somewhere for that place to be measured. A misspelt word is missing here.
-_OF_SENTENCE, _OF_ITEM, _OF_LONG = 0.7, 0.6, 0.45
+_OF_SHORT, _OF_FORMULA, _OF_LONG = 0.85, 0.6, 0.45
 _LONG = 300  # the gains of a long text
-_ALIKE = 84  # the percentage of its letters that a short text must have in running text
 _CROWDED = 64  # three words that more pieces of one dataset have are no seed
+_RARE, _COMMON = 30, 25  # the bits of a seed that is always kept, and of one that is kept for want of others
 _LARGE_DATASET = 1_000_000  # words
 
 Numbers = NDArray[np.int64]
@@ -44,8 +43,8 @@ class Index:
         sums = np.concatenate([[0], np.cumsum(gains, dtype=np.int64)])
         self.gains, self.target_gains = np.diff(sums[ranges]).ravel(), np.diff(sums[words.firsts])
         is_item, is_text = targets.is_item[targets.row_of[owner]], targets.kind[owner] == 0
-        shares = np.where(is_item, np.where(self.target_gains[owner] >= _LONG, _OF_LONG, _OF_ITEM), _OF_SENTENCE)
-        self.pieces = Pieces(words.hashes, gains, ranges, (shares * self.gains).astype(np.float32))
+        self.is_long = is_long = is_item & (self.target_gains[owner] >= _LONG)
+        self.pieces = Pieces(words.hashes, gains, ranges, self._least_gains(gains, targets))
 
         self._long = np.flatnonzero(self.lengths >= np.where(is_text, SPAN, SHORTEST_SENTENCE))
         edges = words.starts[words.firsts[: targets.rows + 1]].astype(np.int64)
@@ -54,11 +53,10 @@ class Index:
         self._anchors, hashes = verbatim.rarest_windows(words.key, self._long_spans)
         self._windows = table_of(hashes, np.arange(len(self._long_spans) * STRIDE))
 
-        self._seeds, pairs, triples = choose_seeds(words, ranges, self._long, is_item & is_text, _frequencies(targets))
-        own = triples ^ self._dataset[self._seeds[:, PIECE]]
-        _, codes, counts = np.unique(own, return_inverse=True, return_counts=True)
-        telling = np.flatnonzero(counts[codes] <= _CROWDED)
-        self._pairs, self._triples = table_of(pairs[telling], telling), table_of(triples[telling], telling)
+        seeds = choose_seeds(words, ranges, self._long, is_item & is_text & ~is_long, _frequencies(targets))
+        seeds = _kept_seeds(seeds, self._dataset, np.where(is_text, np.where(is_item, 5, 2), 0))
+        self._seeds, numbers = seeds[:, :PAIR].copy(), np.arange(len(seeds))
+        self._pairs, self._triples = table_of(seeds[:, PAIR], numbers), table_of(seeds[:, TRIPLE], numbers)
 
         # A text with a long piece is found by that one.
         is_short = ~np.isin(owner, owner[self._long])
@@ -71,6 +69,13 @@ class Index:
             ~is_tiny & (np.diff(edges) < SHORTEST_QUESTION)[rows],
         )
         self._questions, self._sentences = (self._by_prefix(np.flatnonzero(is_short & m)) for m in (is_item, ~is_item))
+
+    def _least_gains(self, gains: Bytes, targets: Targets) -> NDArray[np.float32]:
+        """A short text may have one word misspelt, and little more. Any of a formula may be spelled in another way."""
+        heaviest = np.maximum.reduceat(np.append(gains, 0), targets.ranges.ravel())[::2] if len(self.gains) else 0
+        of_short = np.maximum(_OF_SHORT * self.gains - heaviest, _OF_FORMULA * self.gains)
+        least = np.where(targets.is_latex[self._target], _OF_FORMULA * self.gains, of_short)
+        return np.where(self.is_long, _OF_LONG * self.gains, least).astype(np.float32)
 
     def _by_prefix(self, pieces: Numbers) -> Table:
         return table_of(verbatim.prefix_hashes(self._key, self._spans[pieces]), pieces)
@@ -86,27 +91,11 @@ class Index:
         if len(places := seeded_places(words, self._pairs, self._triples)):
             places = places[np.argsort(places[:, 2], kind="stable")]
             places = places[: keep_promising(words, places, self._seeds, self.pieces, np.zeros(STAMPS, np.uint32))]
-            aligned = (
-                Candidate._make([*row, False]) for row in aligned_places(words, places, self._seeds, self.pieces).tolist()
-            )
-            found += [one for one in aligned if self._is_alike(one, words)]
+            rows = aligned_places(words, places, self._seeds, self.pieces)
+            found += [Candidate._make([*row, False]) for row in rows.tolist()]
         run_rows = self._run_rows[runs[:, 0] - len(self._long)]
         run_words = words.starts.searchsorted(runs[:, 1].astype(np.uint32))
         return found, list(zip(run_rows.tolist(), run_words.tolist(), strict=True))
-
-    def _is_alike(self, candidate: Candidate, words: Words) -> bool:
-        """Most words of a short text stand together all the time. Few such places have most of its letters too."""
-        piece, first, stop, gain, _ = candidate
-        is_decorated = stop - first > 1.5 * (self.pieces.ranges[piece, 1] - self.pieces.ranges[piece, 0])
-        if gain == self.gains[piece] or self.target_gains[self._target[piece]] >= _LONG or is_decorated:
-            return True
-        document = words.firsts.searchsorted(first, "right")
-        floor, ceiling = words.starts[words.firsts[document - 1 : document + 1]].tolist()
-        own = self._key[slice(*self._spans[piece])].tobytes()
-        start, end = int(words.starts[first]) - len(own) // 2, int(words.starts[stop]) + len(own) // 2
-        return bool(
-            fuzz.partial_ratio(own, words.key[max(start, floor) : min(end, ceiling)].tobytes(), score_cutoff=_ALIKE)
-        )
 
     def shortest_sentences(
         self, words: Words, first: int, stop: int, datasets: Sequence[int], targets: Numbers | None = None
@@ -151,6 +140,17 @@ class Index:
         in_one_document = np.searchsorted(words.firsts, firsts, "right") == np.searchsorted(words.firsts, stops)
         rows = np.stack([pieces, firsts, stops, self.gains[pieces]], axis=1)[in_one_document]
         return [Candidate._make([*row, True]) for row in rows.tolist()]
+
+
+def _kept_seeds(seeds: NDArray[np.uint32], datasets: Numbers, wanted: Numbers) -> NDArray[np.uint32]:
+    """Every place that has a seed costs a look. `wanted` says by piece how many it should have, common or not."""
+    _, codes, counts = np.unique(seeds[:, TRIPLE] ^ datasets[seeds[:, PIECE]], return_inverse=True, return_counts=True)
+    seeds = seeds[(counts[codes] <= _CROWDED) & (seeds[:, BITS] >= _COMMON)]
+    seeds = seeds[np.lexsort((~seeds[:, BITS], seeds[:, PIECE]))]
+    ranks = np.arange(len(seeds)) - np.searchsorted(seeds[:, PIECE], seeds[:, PIECE])
+    return seeds[
+        (ranks < wanted[seeds[:, PIECE]]) | ((seeds[:, BITS] >= _RARE) & (ranks < 3 + wanted[seeds[:, PIECE]]))
+    ]
 
 
 def _frequencies(targets: Targets) -> NDArray[np.float32]:

@@ -1,6 +1,5 @@
 """From pieces to the places of whole targets. One part of an item leads to the others, however they were edited."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.rules import SHORTEST_QUESTION, SHORTEST_SENTENCE
 from ..kernels.words import Words
 from ..targets.targets import Targets
 from .index import Candidate, Index
+from .sifting import is_promising
 
 _REACH = 300  # words, within which the parts and pieces of an item are looked for
 _LEADS_ON, _WORTH_MEASURING = 0.2, 0.4  # shares of a target's gains
@@ -20,7 +19,6 @@ _MOST_OWNERS = 30  # what more items have, such as "yes" and "no", leads to none
 _MOST_MISSED = 4  # pieces in a row, beyond which only a seed finds the next
 _MOST_PLACES = 50  # of one target in one document
 _MOST_RIVALS = 6  # edited targets of a dataset that are measured at one place
-_GOES_ON, _LEADS_UP = re.compile(rb"[\w\x80-\xff]+,? [a-z]"), re.compile(rb"[\w,] |.[^\s\"']")
 
 
 class Place(NamedTuple):
@@ -39,7 +37,7 @@ def places_in(
     """`document` is a range of words, and `candidates` are all that stand in it."""
     by_target = defaultdict(list)
     for candidate in candidates:
-        if not _is_stray(candidate, document, words, index, targets):
+        if is_promising(candidate, document, words, index, targets):
             by_target[int(targets.target_of_piece[candidate.piece])].append(candidate)
     places = [
         place for target, own in by_target.items() for place in _grouped(target, own, index, targets)[:_MOST_PLACES]
@@ -53,19 +51,6 @@ def places_in(
 def place_of(target: int, pieces: list[Candidate]) -> Place:
     first, stop = min(piece.first for piece in pieces), max(piece.stop for piece in pieces)
     return Place(target, pieces, first, stop, sum(piece.gain for piece in pieces))
-
-
-def _is_stray(candidate: Candidate, document: range, words: Words, index: Index, targets: Targets) -> bool:
-    """Whether a few words such as `The body` are in running text, where neither choices nor an answer follow."""
-    if (length := index.lengths[candidate.piece]) >= SHORTEST_SENTENCE:
-        return False
-    target = targets.target_of_piece[candidate.piece]
-    if length >= SHORTEST_QUESTION and not all(targets.has_choices[targets.owners(target)]):
-        return False
-    start, last, after = (int(words.places[word]) for word in (candidate.first, candidate.stop - 1, candidate.stop))
-    goes_on = candidate.stop < document.stop and _GOES_ON.fullmatch(words.text[last : after + 1].tobytes())
-    is_led_up_to = candidate.first > document.start and _LEADS_UP.match(words.text[start - 2 : start].tobytes())
-    return not targets.kind[target] and bool(goes_on or (is_led_up_to and length < SHORTEST_QUESTION))
 
 
 def _grouped(target: int, candidates: list[Candidate], index: Index, targets: Targets) -> list[Place]:

@@ -1,7 +1,6 @@
 """Sentences too short to search for alone are looked for near other copies, whose neighbours they may be."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,54 +13,37 @@ from ..targets.targets import Targets
 from .index import Candidate, Index
 from .places import Place, place_of
 
-_AROUND_LONG, _AROUND_SHORT = 2000, 40  # words on each side of a copy
-_LONG = 135  # the gains of a long copy
+_AROUND_LEAK, _AROUND_OTHER = 2000, 40  # words on each side of a copy
 _NEARLY_LONG = 18  # folded characters
 _PROSE_BEFORE, _LINE_END = re.compile(rb"[\w,] $"), re.compile(rb"[\n\t\"'|<]|\\n")
 
 
-class _Lead(NamedTuple):
-    """A copy near which the shortest sentences are looked for."""
+class Lead(NamedTuple):
+    """A copy near which the shortest sentences are looked for, or a run of them that is long together."""
 
-    rows: list[int]
+    row: int
     first: int  # a word
     stop: int
-    gain: int
-    reach: int
+    bits: float
+    is_leak: bool
 
 
-def shortest_near(
-    document: range, places: list[Place], runs: list[tuple[int, int]], words: Words, index: Index, targets: Targets
-) -> list[Place]:
-    """`runs` are the first row and word of short sentences that are long together."""
-    leads = defaultdict(list)  # by dataset
-    for place in places:
-        if not targets.is_item[targets.row_of[place.target]]:
-            is_long = place.gain >= _LONG
-            reach = _AROUND_LONG if is_long else _AROUND_SHORT
-            leads[targets.dataset_of(place.target)].append(_Lead(targets.owners(place.target), *place[2:], reach))
-    for row, word in runs:
-        leads[int(targets.dataset[row])].append(_Lead([row], word, word, _LONG, _AROUND_LONG))
-    found = []
-    for dataset, own in leads.items():
-        is_crowd = len({lead.rows[0] // deciding.NEARBY for lead in own}) >= deciding.CROWD
-        own = [lead._replace(reach=_AROUND_LONG) for lead in own] if is_crowd else own
-        rows = np.add.outer(
-            [row for lead in own for row in lead.rows], np.arange(-deciding.NEARBY, deciding.NEARBY + 1)
-        )
-        near = None if is_crowd else targets.first_equal[rows.clip(0, targets.rows - 1)]
-        candidates = [
-            one for span in _merged(own, document) for one in index.shortest_sentences(words, *span, [dataset], near)
-        ]
-        # The commonest words are sentences too. Most of their places touch no other copy, and fill no line.
-        candidates.sort(key=attrgetter("first"))
-        kept = _chained(((one.first, one.stop, one) for one in candidates), {lead.stop for lead in own})
-        kept |= _chained(((one.stop, one.first, one) for one in candidates[::-1]), {lead.first for lead in own})
-        if any(lead.reach == _AROUND_LONG for lead in own):
-            found += [one for one in candidates if one in kept or _stands_out(one, document, words, index)]
-        elif sum(lead.gain for lead in own) + sum({one.first: one.gain for one in kept}.values()) >= _LONG:
-            found += sorted(kept)
-    return _as_places(found, targets)
+def shortest_near(document: range, leads: list[Lead], words: Words, index: Index, targets: Targets) -> list[Place]:
+    """`leads` are of one dataset. One that is no leak may become one, if those that touch it make it long enough."""
+    is_crowd = len({lead.row // deciding.NEARBY for lead in leads}) >= deciding.CROWD
+    rows = np.add.outer([lead.row for lead in leads], np.arange(-deciding.NEARBY, deciding.NEARBY + 1))
+    near = None if is_crowd else targets.first_equal[rows.clip(0, targets.rows - 1)]
+    has_leak, dataset = is_crowd or any(lead.is_leak for lead in leads), targets.dataset[leads[0].row]
+    ranges = _merged(leads, _AROUND_LEAK if has_leak else _AROUND_OTHER, document)
+    candidates = [one for span in ranges for one in index.shortest_sentences(words, *span, [dataset], near)]
+    # The commonest words are sentences too. Most of their places touch no other copy, and fill no line.
+    candidates.sort(key=attrgetter("first"))
+    kept = _chained(((one.first, one.stop, one) for one in candidates), {lead.stop for lead in leads})
+    kept |= _chained(((one.stop, one.first, one) for one in candidates[::-1]), {lead.first for lead in leads})
+    if has_leak:
+        kept.update(one for one in candidates if _stands_out(one, document, words, index))
+    bits = {one.first: one.gain for one in kept} | {lead.first: lead.bits for lead in leads}
+    return _as_places(sorted(kept), targets) if has_leak or sum(bits.values()) >= deciding.ALONE else []
 
 
 def shortest_anywhere(
@@ -96,9 +78,9 @@ def _stands_out(candidate: Candidate, document: range, words: Words, index: Inde
     return candidate.stop == document.stop or bool(_LINE_END.search(words.text[last:after].tobytes()))
 
 
-def _merged(leads: list[_Lead], document: range) -> list[tuple[int, int]]:
+def _merged(leads: list[Lead], reach: int, document: range) -> list[tuple[int, int]]:
     ranges: list[tuple[int, int]] = []
-    for first, stop in sorted((first - reach, stop + reach) for _, first, stop, _, reach in leads):
+    for first, stop in sorted((lead.first - reach, lead.stop + reach) for lead in leads):
         if ranges and first <= ranges[-1][1]:
             first, stop = ranges[-1][0], max(ranges.pop()[1], stop)
         ranges.append((max(first, document.start), min(stop, document.stop)))

@@ -17,11 +17,11 @@ _MOST_SEEDS = 12  # for one piece
 _LONG = 50  # bytes of a piece, from which it may have two edits
 _FEW = 5  # words that take part, up to which one edit may spoil every three
 _PARTS = 5  # of a long piece, each of which gives one seed
-_COMMON = 2e-8  # words such as `that they have` are no seed
 _BACK = 5  # the words before it that a word is tried with
 _RECENT = 48  # words, within which one comes back
 _SLOTS = 1 << 12
-PIECE, FIRST, THIRD, _PAIR, _TRIPLE = range(5)  # a seed's columns: its piece, two words of that, and two hashes
+# A seed's columns: its piece, two words of that, two hashes, and the bits by which it is unlikely to stand anywhere.
+PIECE, FIRST, THIRD, PAIR, TRIPLE, BITS = range(6)
 
 
 @inlined
@@ -38,12 +38,13 @@ def _chance(frequencies: Any, a: int, b: int, c: int) -> float:
 
 @inlined
 def _put_seed(words: Any, frequencies: Any, triple: tuple[int, int, int], piece: int, first: int, row: Any) -> bool:
-    """Write a seed, and say whether it is worth keeping."""
+    """Write a seed, and say whether it is one. A word that comes twice, as in `true or true`, tells little."""
     a, b, c = triple
     pair = joined(words.hashes[b], words.hashes[c])
     row[PIECE], row[FIRST], row[THIRD] = piece, a - first, c - first
-    row[_PAIR], row[_TRIPLE] = pair, joined(pair, words.hashes[a])
-    return _chance(frequencies, a, b, c) <= _COMMON
+    row[PAIR], row[TRIPLE] = pair, joined(pair, words.hashes[a])
+    row[BITS] = -np.log2(_chance(frequencies, a, b, c))
+    return words.hashes[c] not in (words.hashes[a], words.hashes[b]) and (a == b or words.hashes[a] != words.hashes[b])
 
 
 @inlined
@@ -83,15 +84,14 @@ def _choose(words: Any, ranges: Any, pieces: Any, by_pairs: Any, frequencies: An
     return size
 
 
-def choose_seeds(words: Any, ranges: Any, pieces: Any, by_pairs: Any, frequencies: Any) -> tuple[Any, Any, Any]:
-    """Some pieces' seeds, the hashes of their last two words, and those of all three.
+def choose_seeds(words: Any, ranges: Any, pieces: Any, by_pairs: Any, frequencies: Any) -> Any:
+    """Some pieces' seeds, in the order of the pieces.
 
     Two words are found more often by chance than three, so only the pieces that `by_pairs` marks fall back on them.
     """
-    out = np.empty((_MOST_SEEDS * len(pieces) + 1, 5), np.uint32)
+    out = np.empty((_MOST_SEEDS * len(pieces) + 1, BITS + 1), np.uint32)
     taking = np.empty(np.diff(words.firsts).max(initial=0) + 1, np.int64)
-    out = out[: _choose(words, ranges, pieces, by_pairs, frequencies, taking, out)]
-    return out[:, :_PAIR].copy(), out[:, _PAIR], out[:, _TRIPLE]
+    return out[: _choose(words, ranges, pieces, by_pairs, frequencies, taking, out)]
 
 
 @kernel

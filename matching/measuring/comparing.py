@@ -168,7 +168,7 @@ class _Alignment:
             start, end = with_punctuation(piece.lead, piece.trail, self._text, low.start, high.end)
             return (end, self._text[low.end : end]) if step > 0 else (start, self._text[start : high.start])
 
-        for end, text in map(beyond, range(partner, last + step, step)):
+        for end, text in map(beyond, range(partner, last + step, step) if indexes else [partner]):
             if own_text == text or not (indexes or terms(own_text)) or says_the_same(own_text, text):
                 return end
         if all(index in self._pairs for index in indexes):

@@ -135,7 +135,7 @@ def _weigh_parts(match: Match, item: Item, others: list[Copy], targets: Targets)
 
 def _is_worth_reading(match: Match, item: Item | None) -> bool:
     """Whether anything beside it could expose it. Reading is slow, and most short matches are chance."""
-    best = replace(match.evidence, answer="gold", crowd=deciding.CROWD, has_neighbour=not item)
+    best = replace(match.evidence, answer="gold", crowd=0 if item else deciding.CROWD, has_neighbour=not item)
     if item:
         near = match.copy.document.key(match.copy.first - _NEAR, match.copy.stop + _NEAR)
 
@@ -146,7 +146,6 @@ def _is_worth_reading(match: Match, item: Item | None) -> bool:
         best.answer_bits = deciding.ALONE * (not item.choices and is_near(item.short_answers))
         if is_near(item.choices):
             best.lacks_parts, best.setting_bits, best.answer_bits = False, deciding.ALONE, deciding.ALONE
-        best.answer_bits = best.answer_bits or deciding.ALONE * (best.is_set_off and not item.choices)
     return (verdict := decide(best)) is not None and verdict.level in deciding.EXPOSED
 
 

@@ -78,6 +78,7 @@ _TERM = re.compile(
     r"|(?<![a-z]{2})(?<!-)-(?=\s?(?:[\d(√π]|[a-z](?![a-z'’])))"  # a minus, and no hyphen or dash
 )
 _NEEDLESS_BRACKETS = re.compile(r"[({](-?[^(){}\[\]+,-]*)[)}]")
+_ONLY_WORDS = re.compile(r"[A-Za-z\s.,;:?!'\"]*")
 _RATIONAL = re.compile(r"(-?[\d.]{1,40})(?:/([\d.]{1,40}))?")
 
 
@@ -86,7 +87,8 @@ def plain(text: str) -> str:
     text, fractions = _THOUSANDS.sub("", text), 1
     while fractions and "\\" in text:
         text, fractions = _FRACTION.subn(lambda m: f" {{{m[2]}}}{'/' if m[1] else ' '}{{{m[3]}}}", text)
-    return _SPELLED.sub(_spelling, unescaped(_SPELLED.sub(_spelling, text)))
+    text = unescaped(_SPELLED.sub(_spelling, text) if "\\" in text else text)
+    return _SPELLED.sub(_spelling, text) if "=" in text or not text.isascii() else text
 
 
 def _spelling(found: re.Match[str]) -> str:
@@ -112,6 +114,8 @@ def is_latex(text: str) -> bool:
 
 def says_the_same(own: str, found: str) -> bool:
     """Whether two short texts differ only in spelling. LaTeX needs other brackets than plain text does."""
+    if _ONLY_WORDS.fullmatch(own) and _ONLY_WORDS.fullmatch(found):
+        return fold(own) == fold(found)
     a, b = terms(own), terms(found)
     if is_latex(own + found):
         a, b = (tuple(term for term in listed if term not in BRACKETS) for listed in (a, b))
