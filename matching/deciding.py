@@ -10,9 +10,9 @@ TELLING = 8  # a word or an answer that says something: `who` and `18`, but not 
 SUPPORTED = 40  # a copy is no chance if something supports it
 SET_OFF = 65  # a question is no chance if it fills a line or a field
 ALONE = 115  # a copy is no chance anywhere
-LONG = 180  # a question stays the same though a word was replaced, and a solution is a leak without its question
-MUCH = 360  # a copy stays one though half of it is missing
-VAST = 2000  # and though a number was changed, or other items differ from it by as little
+LONG = 180  # a question may have a word replaced, or half cut off. A solution is a leak without its question.
+MUCH = 360  # a question may have half of it replaced
+VAST = 2000  # it may have another number, even if it comes from a template
 
 # Coverage.
 CLOSE = 0.85  # of a copy that needs nothing else
@@ -49,11 +49,8 @@ def decide(evidence: Evidence) -> Verdict | None:
     if _is_another_problem(e):
         return Verdict("too_short", f"{words}, but within another number.") if e.is_cut else None
     if not _is_the_same(e):
-        is_in_doubt = (
-            not e.dropped or e.is_quotation or (e.coverage >= CLOSE and not (_is_from_template(e) and e.replaced_bits))
-        )
         doubt = "it may only quote the same text" if e.is_quotation else "it may be another one like it"
-        return Verdict("too_short", f"{words}, but {doubt}.") if is_in_doubt and e.coverage >= HALF else None
+        return Verdict("too_short", f"{words}, but {doubt}.") if _is_in_doubt(e) else None
     if (support := _against_chance(e)) is None:
         return Verdict("too_short", f"{words}, but nothing shows that this is no chance.")
     noun = "answer follows" if e.is_item else "labels are there"
@@ -80,12 +77,22 @@ def _is_the_same(e: Evidence) -> bool:
     if _is_from_template(e) or e.lacks_parts:
         return e.coverage >= CLOSE and not (is_reworded or e.replaced_bits)
     if e.answer_bits >= TELLING:
-        return e.coverage >= (HALF if e.bits >= MUCH else EDITED)
+        return e.coverage >= (HALF if e.bits >= LONG else EDITED)
     if e.is_quotation or (e.is_item and e.answer == "other" and e.added and is_reworded):
         return False
-    if e.is_item and e.bits < LONG and (e.replaced_bits >= TELLING or e.has_other_ending):
+    if not e.is_item:
+        return e.coverage >= (EDITED if e.answer == "gold" else CLOSE)
+    is_replaced = e.replaced_bits >= TELLING or e.has_other_ending
+    if e.bits >= (MUCH if is_replaced else LONG):
+        return e.coverage >= HALF
+    return e.coverage >= CLOSE and (e.bits >= LONG or not is_replaced)
+
+
+def _is_in_doubt(e: Evidence) -> bool:
+    """Whether what is not surely the item is still too close to call the item clean."""
+    if e.coverage < HALF or (_is_from_template(e) and e.replaced_bits):
         return False
-    return e.coverage >= (HALF if e.bits >= MUCH else CLOSE)
+    return not e.dropped or e.coverage >= CLOSE or e.bits >= LONG
 
 
 def _against_chance(e: Evidence) -> str | None:

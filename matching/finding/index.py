@@ -16,10 +16,10 @@ from ..kernels.words import Bytes, Words
 from ..targets.targets import Targets
 
 # The share of a piece that must stand somewhere for that place to be measured. A misspelt word is missing here.
-_OF_SHORT, _OF_FORMULA, _OF_LONG = 0.85, 0.6, 0.45
+_OF_SHORT, _OF_SENTENCE, _OF_QUESTION, _OF_LONG = 0.85, 0.7, 0.6, 0.45
 _LONG = 300  # the gains of a long text
 _CROWDED = 64  # three words that more pieces of one dataset have are no seed
-_RARE, _COMMON = 30, 25  # the bits of a seed that is always kept, and of one that is kept for want of others
+_RARE, _COMMON = 30, 23  # the bits of a seed that is always kept, and of one that is kept for want of others
 _LARGE_DATASET = 1_000_000  # words
 
 Numbers = NDArray[np.int64]
@@ -54,7 +54,7 @@ class Index:
         self._windows = table_of(hashes, np.arange(len(self._long_spans) * STRIDE))
 
         seeds = choose_seeds(words, ranges, self._long, is_item & is_text & ~is_long, _frequencies(targets))
-        seeds = _kept_seeds(seeds, self._dataset, np.where(is_text, np.where(is_item, 5, 2), 0))
+        seeds = _kept_seeds(seeds, self._dataset, np.where(is_text, np.where(is_item, 10, 2), 0))
         self._seeds, numbers = seeds[:, :PAIR].copy(), np.arange(len(seeds))
         self._pairs, self._triples = table_of(seeds[:, PAIR], numbers), table_of(seeds[:, TRIPLE], numbers)
 
@@ -73,12 +73,15 @@ class Index:
     def _least_gains(self, gains: Bytes, targets: Targets) -> NDArray[np.float32]:
         """A short text may have one word misspelt, and little more. Any of a formula may be spelled in another way."""
         heaviest = np.maximum.reduceat(np.append(gains, 0), targets.ranges.ravel())[::2] if len(self.gains) else 0
-        of_short = np.maximum(_OF_SHORT * self.gains - heaviest, _OF_FORMULA * self.gains)
-        least = np.where(targets.is_latex[self._target], _OF_FORMULA * self.gains, of_short)
+        floor = np.where(targets.is_item[targets.row_of[self._target]], _OF_QUESTION, _OF_SENTENCE) * self.gains
+        least = np.where(targets.is_latex[self._target], floor, np.maximum(_OF_SHORT * self.gains - heaviest, floor))
         return np.where(self.is_long, _OF_LONG * self.gains, least).astype(np.float32)
 
-    def _by_prefix(self, pieces: Numbers) -> Table:
-        return table_of(verbatim.prefix_hashes(self._key, self._spans[pieces]), pieces)
+    def _by_prefix(self, pieces: Numbers) -> tuple[Table, int]:
+        """A table of some pieces, and the length of the shortest."""
+        return table_of(verbatim.prefix_hashes(self._key, self._spans[pieces]), pieces), self.lengths[pieces].min(
+            initial=SPAN
+        )
 
     def candidates(self, words: Words) -> tuple[list[Candidate], list[tuple[int, int]]]:
         """The places of all but the shortest sentences. And the first row and word of each run of those."""
@@ -86,7 +89,7 @@ class Index:
         rows = verbatim.long_copies(words.key, size, self._key, self._long_spans, self._anchors, self._windows)
         runs, whole = rows[rows[:, 0] >= len(self._long)], rows[rows[:, 0] < len(self._long)]
         found = self._verbatim(words, self._long[whole[:, 0]], whole[:, 1])
-        if len(self._questions.rows):
+        if len(self._questions[0].rows):
             found += self._verbatim(words, *self._short(words, 0, len(words.hashes), self._questions).T)
         if len(places := seeded_places(words, self._pairs, self._triples)):
             places = places[np.argsort(places[:, 2], kind="stable")]
@@ -117,9 +120,13 @@ class Index:
         partners = self.partners(words, piece, first, stop)
         gain = int(self.pieces.gains[slice(*self.pieces.ranges[piece])][partners >= 0].sum())
         placed = partners[partners >= 0].tolist()
-        return (
-            Candidate(piece, placed[0], placed[-1] + 1, gain, False) if gain >= _OF_LONG * self.gains[piece] else None
+        # A copy that is cut off ends within a piece.
+        is_rest = (
+            len(placed) > 2 and placed[-1] - placed[0] < len(placed) and (placed[0] == first or placed[-1] == stop - 1)
         )
+        if gain < _OF_LONG * self.gains[piece] and not is_rest:
+            return None
+        return Candidate(piece, placed[0], placed[-1] + 1, gain, False)
 
     def warm_up(self, words: Words) -> None:
         none = np.zeros((0, 3), np.int64)
@@ -129,8 +136,8 @@ class Index:
         self.shortest_sentences(words, 0, 0, [])
         align(words, 0, 0, self.pieces.hashes[:0], self.pieces.gains[:0])
 
-    def _short(self, words: Words, first: int, stop: int, table: Table) -> Numbers:
-        return verbatim.short_copies(words.key, words.starts[first : stop + 1], self._key, self._spans, table)
+    def _short(self, words: Words, first: int, stop: int, table: tuple[Table, int]) -> Numbers:
+        return verbatim.short_copies(words.key, words.starts[first : stop + 1], self._key, self._spans, *table)
 
     def _verbatim(self, words: Words, pieces: Numbers, starts: Numbers) -> list[Candidate]:
         if not len(pieces):
@@ -149,7 +156,7 @@ def _kept_seeds(seeds: NDArray[np.uint32], datasets: Numbers, wanted: Numbers) -
     seeds = seeds[np.lexsort((~seeds[:, BITS], seeds[:, PIECE]))]
     ranks = np.arange(len(seeds)) - np.searchsorted(seeds[:, PIECE], seeds[:, PIECE])
     return seeds[
-        (ranks < wanted[seeds[:, PIECE]]) | ((seeds[:, BITS] >= _RARE) & (ranks < 3 + wanted[seeds[:, PIECE]]))
+        (ranks < wanted[seeds[:, PIECE]]) | ((seeds[:, BITS] >= _RARE) & (ranks < 2 + wanted[seeds[:, PIECE]]))
     ]
 
 

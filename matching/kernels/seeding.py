@@ -13,9 +13,9 @@ from .compiling import allocating_kernel, inlined, kernel
 from .tables import Table, joined, known_pairs, may_hold, number_at, rows_for
 from .vectors import LANES, first_bit, longs_at, numbers_at, put_places
 
-_MOST_SEEDS = 12  # for one piece
+_MOST_SEEDS = 20  # for one piece
 _LONG = 50  # bytes of a piece, from which it may have two edits
-_FEW = 5  # words that take part, up to which one edit may spoil every three
+_FEW = 7  # words that take part, up to which one edit may spoil every three
 _PARTS = 5  # of a long piece, each of which gives one seed
 _BACK = 5  # the words before it that a word is tried with
 _RECENT = 48  # words, within which one comes back

@@ -95,19 +95,19 @@ def _fills_words(key: Any, starts: Any, word: int, pieces: Any, source: int, end
 
 
 @allocating_kernel
-def short_copies(key: Any, starts: Any, pieces: Any, spans: Any, table: Any) -> Any:
-    """The copies that begin and end with words, among those of some `starts`."""
+def short_copies(key: Any, starts: Any, pieces: Any, spans: Any, table: Any, shortest: int) -> Any:
+    """The copies that begin and end with words, among those of some `starts`. No piece is shorter than `shortest`."""
     found: Any = [(0, 0)]  # numba takes the type from this row
     for first in range(0, len(starts) - 1, LANES):
         own = longs_at(starts, first)
         heads, lengths = word_at(key, own), own * 0
         for words in range(1, PREFIX + 1):
-            longer = min(longs_at(starts, first + words) - own, PREFIX)
+            longer = min(longs_at(starts, first + words) - own + PREFIX * (shortest >= PREFIX), PREFIX)
             lanes = longer > lengths
             if lanes == 0:
                 break
             values, lengths = _prefix_hash(heads, longer), longer
-            lanes &= may_hold(table, values)
+            lanes &= may_hold(table, values) & (1 << min(len(starts) - 1 - first, LANES)) - 1
             while lanes:
                 lane = first_bit(lanes)
                 lanes &= lanes - 1

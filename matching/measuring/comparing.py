@@ -41,22 +41,32 @@ def compare_verbatim(edits: Edits, piece: Piece, document: Document, candidate: 
     """For a piece whose letters and digits all stand together. Keys are coarser than those, so this can still fail."""
     own, text = slice(piece.indexes.start, piece.indexes.stop), document.text
     shift = document.character(candidate.first) - piece.words[0].start
-    if piece.start + shift >= 0 and text.startswith(piece.text, piece.start + shift):  # by far the commonest case
-        edits.places[own] = [(start + shift, end + shift) for start, end, _ in piece.words]
-        end = piece.words[-1].end + shift
-        edits.is_cut |= document.words(candidate.stop - 1, candidate.stop)[0].end > end
-        return piece.start + shift, piece.end + shift
+    start, end, after = piece.start + shift, piece.end + shift, piece.words[-1].end + shift
+    if start >= 0 and text.startswith(piece.text, start) and not text[after : after + 1].isalnum():  # the usual case
+        edits.places[own] = [(word.start + shift, word.end + shift) for word in piece.words]
+        return start, end
     found = document.words(candidate.first, candidate.stop)
     if not (same := spelled(piece.words, found, whole_words=False)):
         return None
     edits.places[own] = places = same[0]
-    edits.is_cut |= (places[0][0], places[-1][1]) != (found[0].start, found[-1].end)
+    beyond = text[found[0].start : places[0][0]] + text[places[-1][1] : found[-1].end]
+    if len(beyond) == 1 and beyond.isalpha() and beyond.isascii():
+        edits.misspelt += 1
+        return with_punctuation(piece.lead, piece.trail, text, found[0].start, found[-1].end)
+    edits.is_cut |= bool(beyond)
     start, end = with_punctuation(piece.lead, piece.trail, text, places[0][0], places[-1][1])
-    if not (_is_stripped(piece, text[start:end]) or says_the_same(piece.text, text[start:end])):
-        if re.search(r"\S\s+\S", text[start:end]):  # else its numbers have run together
-            edits.compare_numbers(piece.text, text[start:end], is_decorated=False)
+    if not (
+        _squeezed(piece.text) == _squeezed(text[start:end])
+        or _is_stripped(piece, text[start:end])
+        or says_the_same(piece.text, text[start:end])
+    ):
+        edits.compare_numbers(piece.text, text[start:end], is_decorated=False)
         edits.compare_signs(piece.text, text[start:end], is_reworded=False)
     return start, end
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split())
 
 
 def _is_stripped(piece: Piece, found: str) -> bool:
@@ -120,7 +130,7 @@ class _Alignment:
         for a, b in pairwise(anchors):
             own_text = self._own_text[own[a].end : own[b].start]
             text = self._text[found[pairs[a]].end : found[pairs[b]].start]
-            if own_text != text and not says_the_same(own_text, text):
+            if own_text != text and (self._decoration.per_word or not says_the_same(own_text, text)):
                 self._stretch(range(a + 1, b), range(pairs[a] + 1, pairs[b]), own_text, text)
         return self._edge(anchors[0], -1), self._edge(anchors[-1], 1)
 
@@ -136,7 +146,7 @@ class _Alignment:
 
     def _stretch(self, indexes: range, others: range, own_text: str, text: str, is_edge: bool = False) -> None:
         edits, decoration = self._edits, self._decoration
-        missing = [index for index in indexes if index not in self._pairs]
+        missing = [index for index in indexes if index not in self._pairs and edits.target.bits[index]]
         missing, extra = edits.place(missing, [self._found[n] for n in others if n not in self._taken])
         added = decoration.added(extra, text, len(missing))
         is_decorated = len(added) < len(extra)

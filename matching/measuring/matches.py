@@ -127,7 +127,8 @@ def _other_parts(copy: Copy, copies: list[Copy]) -> list[Copy]:
 
 def _weigh_parts(match: Match, item: Item, others: list[Copy], targets: Targets) -> None:
     evidence = match.evidence
-    evidence.is_shared = len({_setting(targets.sentence(row)) for row in match.copy.target.owners[:10]}) > 1
+    settings = {_setting(targets.sentence(row)) for row in match.copy.target.owners[:10]}
+    evidence.is_shared = len(settings) > 1 and bool(item.context or item.choices or item.more_texts)
     evidence.setting_bits = sum(other.evidence.bits for other in others)
     is_pair = item.more_texts and set(item.short_answers) & set(targets.classes[targets.dataset[match.row]])
     evidence.lacks_parts = bool(item.choices or (is_pair and not others))

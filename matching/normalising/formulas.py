@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -65,6 +66,8 @@ _SPELLED = re.compile(
     + f"|{_COMMAND}",
     re.IGNORECASE,
 )
+# `re` skips quickly to the first character of a pattern, but only if that is one literal character.
+_ESCAPE = re.compile(r"\\\\*(?:([nt])|(u[0-9a-fA-F]{4})|r(?=\\n)|(?=[\"']))")
 _ARGUMENT = r"\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\[a-zA-Z]+|\w)"
 _FRACTION = re.compile(rf"\\+(?:[dtc]?(frac)|[dt]?binom){_ARGUMENT}{_ARGUMENT}")
 _THOUSANDS = re.compile(r"(?<=\d)(?: ?, ?|\{,\}|\\[,! ]|,\\!|[ '’_\u00a0\u2009\u202f])(?=\d{3}(?!\d))")
@@ -86,9 +89,21 @@ def plain(text: str) -> str:
     """Text with its LaTeX, its escapes and its separators of thousands spelled as plain text has them."""
     text, fractions = _THOUSANDS.sub("", text), 1
     while fractions and "\\" in text:
-        text, fractions = _FRACTION.subn(lambda m: f" {{{m[2]}}}{'/' if m[1] else ' '}{{{m[3]}}}", text)
+        text, fractions = _FRACTION.subn(_fraction, text)
     text = unescaped(_SPELLED.sub(_spelling, text) if "\\" in text else text)
     return _SPELLED.sub(_spelling, text) if "=" in text or not text.isascii() else text
+
+
+def _fraction(found: re.Match[str]) -> str:
+    upper, lower = (part if part[0] == "{" else f"{{{part}}}" for part in found.group(2, 3))
+    return f" {upper}{'/' if found[1] else ' '}{lower}"
+
+
+def escapes(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """The start, the end and the meaning of each escape in a raw string literal. LaTeX's `\\times` is none."""
+    for found in _ESCAPE.finditer(text, start, end):
+        if not (found[1] and _SPELLED.match(text, found.start())) and not _FRACTION.match(text, found.start()):
+            yield *found.span(), unescaped("\\" + (found[1] or found[2])) if found[1] or found[2] else ""
 
 
 def _spelling(found: re.Match[str]) -> str:
@@ -122,8 +137,8 @@ def says_the_same(own: str, found: str) -> bool:
     if a == b or _joined(a) == _joined(b):
         return True
     # A web page that was saved as text has each formula three times: as MathML, as LaTeX, and as it is shown.
-    thrice = sorted(3 * fold(plain(own)))
-    return bool(thrice) and is_latex(own) and thrice == sorted(fold(plain(found)))
+    thrice = sorted(3 * fold(plain(own))) if is_latex(own) else []
+    return bool(thrice) and thrice == sorted(fold(plain(found)))
 
 
 def _joined(listed: tuple[str, ...]) -> str:

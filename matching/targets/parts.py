@@ -14,6 +14,9 @@ from ..normalising.formulas import is_latex, plain
 _FIRST_CLAUSE = re.compile(r"[^\n]{1,1000}?(?:[:?.]\s|\n)\s*")
 _LAST_CLAUSE = re.compile(r"\s*[^\n]{1,1000}?(?:(?=\s[:?.])|(?=\n))")  # in a text that is reversed
 _DEFINITION = re.compile(r"(?m)^\s*(?:def|function|func|fn) +(\w+)")
+_EXAMPLE_OR_IMPORT = (
+    r">>>.*\n(?![ \t]*>>>).*|(?:in|out)put ?:.*|(?:for )?examples?(?: \d+)?:? *$|(?:from \S+ )?import .*"
+)
 _CALCULATION = re.compile(r"<<[^<>]*>>")  # GSM8K's notes for a calculator, which copies often leave out
 _SPACED_ENTITY = re.compile(r"& (\w+) ;")
 
@@ -22,6 +25,7 @@ class Part(NamedTuple):
     kind: Kind
     text: str
     frame: tuple[str, ...] = ()  # what was taken from the text, since a copy without it is a copy all the same
+    has_gaps: bool = False  # some of that was taken from within it, where it now has blank lines
 
 
 class Wrapper(NamedTuple):
@@ -77,12 +81,13 @@ def _question(item: Item, wrapper: Wrapper) -> Part:
         text, frame = _without_code(text)
     else:
         frame = []
+    has_gaps = bool(frame)
     if wrapper.opening and text.startswith(wrapper.opening):
         text, frame = text.removeprefix(wrapper.opening), [*frame, wrapper.opening]
     if wrapper.closing and text.endswith(wrapper.closing):
         text, frame = text.removesuffix(wrapper.closing), [*frame, wrapper.closing]
-    if frame and len(fold(text)) >= SHORTEST_QUESTION:
-        return Part("text", text.strip(), tuple(frame))
+    if frame and max(len(fold(one)) for one in (text.split("\n\n") if has_gaps else [text])) >= SHORTEST_QUESTION:
+        return Part("text", text.strip(), tuple(frame), has_gaps)
     return Part("text", item.question)
 
 
@@ -90,10 +95,6 @@ def _without_code(prompt: str) -> tuple[str, list[str]]:
     """A task for code is its description. Copies rename its functions, and cut its imports and examples."""
     if not (names := _DEFINITION.findall(prompt)):
         return prompt, []
-    code = re.compile(
-        rf"(?m)^[ \t]*(?:>>>.*\n.*|(?:in|out)put ?:.*|"
-        rf"(?:from \S+ )?import .*|(?:\W|\w+:)*(?:for )?examples?(?: \d+)?\W*$"
-        rf"|(?:\S+ ){{0,3}}\W*(?:{'|'.join(names)}) ?\(.*)",
-        re.IGNORECASE,
-    )
+    calls = rf"(?:\S+ ){{0,3}}[^\w\n]*(?:{'|'.join(names)}) ?\(.*"
+    code = re.compile(rf"(?im)^[ \t]*(?:{_EXAMPLE_OR_IMPORT}|{calls})")
     return re.sub(r"\n\s*\n\s*", "\n\n", code.sub("\n", prompt)), code.findall(prompt)

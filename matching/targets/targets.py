@@ -106,9 +106,10 @@ class Targets:
         self._stock_share = _stock_shares(
             words, self.dataset[self.row_of], is_searched & (np.arange(len(parts)) < self.rows)
         )
-        is_long = is_searched & may_have_several(words, ["\n\n" in part.text for _, part in parts])
+        has_gaps = np.array([part.has_gaps for _, part in parts], bool)
+        is_long = is_searched & (may_have_several(words) | has_gaps)
         whole = np.flatnonzero(is_searched & ~is_long)
-        cut = [(number, *piece) for number in np.flatnonzero(is_long).tolist() for piece in pieces_of(words, number)]
+        cut = [(n, *piece) for n in np.flatnonzero(is_long).tolist() for piece in pieces_of(words, n, has_gaps[n])]
         uncut = np.stack([whole, words.firsts[whole], words.firsts[whole + 1]], axis=1)
         pieces = np.concatenate([uncut, np.array(cut, np.int64).reshape(-1, 3)])
         pieces = pieces[np.argsort(pieces[:, 1])]

@@ -68,7 +68,9 @@ def test_the_prefixes_find_what_a_plain_search_of_whole_words_does(wanted, data)
     targets, words = words_in(*map(" ".join, wanted)), words_in(" ".join(found))
     spans = np.array(list(pairwise(targets.starts[targets.firsts])), np.int64)
     table = table_of(verbatim.prefix_hashes(targets.key, spans), np.arange(len(wanted)))
-    assert sorted(verbatim.short_copies(words.key, words.starts, targets.key, spans, table).tolist()) == sorted(
+    assert sorted(
+        verbatim.short_copies(words.key, words.starts, targets.key, spans, table, np.diff(spans).min()).tolist()
+    ) == sorted(
         [number, len("".join(found[:first]))]
         for number, own in enumerate(wanted)
         for first, stop in combinations(range(len(found) + 1), 2)

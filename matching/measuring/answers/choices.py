@@ -135,10 +135,10 @@ def _is_given(item: Item, key: re.Match[str]) -> bool:
 
 
 def _repeated(item: Item, text: str, mentions: dict[int, list[Span]]) -> Iterator[tuple[int, Span]]:
-    """The choices whose text stands outside their list: after a mark, or more often than that of any other."""
+    """The choices whose text stands outside their list: after a mark, or more often than that of the others."""
     kept = {n: [span for span in spans if not is_rejected(item.question, text, *span)] for n, spans in mentions.items()}
     for number, spans in kept.items():
-        is_most = all(len(spans) > len(others) for n, others in kept.items() if n != number)
+        is_most = sum(len(others) >= len(spans) for others in kept.values()) <= len(item.keys)
         is_telling = len(fold(item.choices[number])) >= _TELLING
         for span in spans:
             label = _label(text, span[0])

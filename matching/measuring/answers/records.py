@@ -9,12 +9,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...normalising.documents import Span
+from ...normalising.formulas import escapes
 from ..copies import Copy
 
 _BEFORE, _AFTER = 2000, 12_000  # characters that are read in full. Beyond them, only conclusions are.
 _PROMPT, _HEADING_LENGTH = 600, 80
-# `re` skips quickly to the first character of a pattern, but only if that is one literal character.
-_ESCAPE = re.compile(r"\\\\*(?:u([0-9a-fA-F]{4})|([nt])(?![a-z]{2,}[{ ]\d)|r(?=\\n)|(?=[\"']))")
 _OPENING, _CLOSING = re.compile("{"), re.compile("}")
 _NEXT_OBJECT = re.compile(r"[ \t\r]*[,\n]\s*\{")
 _CONCLUSION = re.compile(r"(?i)answer|####|\\boxed|</think>|ground_truth")
@@ -60,10 +59,9 @@ class Record:
         text = self.copy.document.text
         parts: list[tuple[str, int]] = []
         for done, end, after in self._stretches():
-            for escape in _ESCAPE.finditer(text, done, end):
-                read = chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], "")
-                parts += [(text[done : escape.start()].replace("\0", " "), done), (read.strip("\0"), escape.start())]
-                done = escape.end()
+            for start, stop, read in escapes(text, done, end):
+                parts += [(text[done:start].replace("\0", " "), done), (read.strip("\0"), start)]
+                done = stop
             parts += [(text[done:end].replace("\0", " "), done), (after, end)]
         self._inner = list(accumulate((len(part) for part, _ in parts), initial=0))[:-1]
         self._outer = [start for _, start in parts]

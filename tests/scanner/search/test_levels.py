@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -5,6 +6,8 @@ import pytest
 from tagleak.core import Sentence, add_datasets, remove_dataset
 from tagleak.scanner import ScanSettings, scan
 from tests.corpora import conllu, levels, write, write_shard
+from tests.matching.cases import story
+from tests.matching.conftest import json_lines
 
 LONG = "Marlo/B-PER Quill/I-PER sold 4312 barrels of northern cider to the harbour office in Brindle/B-LOC ."
 PLAIN = "Nobody in that small town had expected such a remarkably good harvest ."
@@ -146,3 +149,24 @@ def test_equal_sentences_share_their_stored_matches(store, tmp_path):
     scan(store, ScanSettings([write_shard(tmp_path / "a.jsonl", [columns(LONG)] * 20)]))
     assert store.query("SELECT DISTINCT level, documents FROM exposure") == [{"level": "labelled", "documents": 20}]
     assert [len(store.query(f"FROM {name}")) for name in ("overlap", "private.text_matches")] == [600, 20]
+
+
+def test_a_passage_is_counted_and_a_copy_has_its_reason(cli, store, tmp_path):
+    rows = [{"context": story(60), "question": text, "answer": "Prell"} for text in ("Who keeps it?", "Who is at sea?")]
+    add_datasets(store, [write(tmp_path / "set" / "test.jsonl", json_lines(rows))])
+    scan(store, ScanSettings([write_shard(tmp_path / "a.jsonl", [story(70), f"{story(60)}\nWho keeps it?\nA: Prell"])]))
+    found = store.query("SELECT level, documents, passage_documents FROM exposure ORDER BY position")
+    assert [tuple(row.values()) for row in found] == [("labelled", 1, 2), ("clean", 0, 2)]
+    [row] = store.query("FROM overlap")
+    assert row["reason"] == "All 3 words, with its other parts, and its answer follows."
+    assert json.loads(row["evidence"])["words"] == 3 and row["reason"] in cli("show", "set", "test", 0).stdout
+
+
+def test_a_new_scan_replaces_what_older_rules_found(store, tmp_path):
+    add_datasets(store, [write(tmp_path / "set" / "test.txt", columns(LONG, PLAIN))])
+    scan(store, settings := ScanSettings([write_shard(tmp_path / "a.jsonl", [PLAIN])]))
+    with store.writing() as connection:
+        connection.execute("UPDATE private.passes SET rules = 2; UPDATE private.text_matches SET position = 0")
+    assert levels(store, "ner") == {0: "text", 1: "unchecked"}
+    scan(store, settings)
+    assert levels(store, "ner") == {0: "clean", 1: "text"}

@@ -1,0 +1,76 @@
+"""Quick looks at a short text's place. Most such places are chance, and measuring one takes a hundred times as long."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from ...core.rules import SHORTEST_QUESTION, SHORTEST_SENTENCE
+from ..kernels.words import Words
+from ..normalising.formulas import NUMBER_WORDS
+from ..targets.targets import Targets
+from .index import Candidate, Index
+
+_QUESTION, _SENTENCE = 86, 90  # the percentage of its letters that each must have in running text
+_SPREAD = 1.3  # times its length, from which there are labels or markup among its words
+_SCATTERED = 4  # and from which only markup can explain that. A web page has each formula three times.
+_DECORATED = 0.85  # the share of its gains that it must have among labels or markup
+_GOES_ON, _LEADS_UP = re.compile(rb"[\w\x80-\xff]+,? [a-z]"), re.compile(rb"[\w,] |.[^\s\"']")
+_NAMES = {digits.encode(): name.encode() for name, digits in NUMBER_WORDS.items()}
+
+
+def is_promising(candidate: Candidate, document: range, words: Words, index: Index, targets: Targets) -> bool:
+    piece, first, stop, gain, is_verbatim = candidate
+    target = int(targets.target_of_piece[piece])
+    if is_verbatim:
+        return index.lengths[piece] >= SHORTEST_SENTENCE or not _is_stray(candidate, document, words, index, targets)
+    own, is_item = _letters(piece, targets), targets.is_item[targets.row_of[target]]
+    floor, start, end, ceiling = words.starts[[document.start, first, stop, document.stop]].tolist()
+    near = words.key[max(start - len(own.key) // 2, floor) : min(end + len(own.key) // 2, ceiling)].tobytes()
+    if targets.is_latex[target] and sum(word not in near for word in own.prose) > 1 + len(own.prose) // 4:
+        return False  # digits and single letters stand in any formula
+    has_markup = end - start > len(own.key) and ord("<") in words.text[words.places[first] : words.places[stop]]
+    if is_item and end - start > _SCATTERED * len(own.key) and not has_markup:
+        return False
+    if index.is_long[piece]:
+        return True
+    if is_item and not all(one.strip(b"0") in near or _NAMES.get(one, one) in near for one in own.numbers):
+        return False  # it would be another problem
+    if targets.is_latex[target]:
+        return True
+    is_spread = end - start > _SPREAD * len(own.key)
+    if is_spread and (has_markup or not is_item):
+        return bool(gain >= _DECORATED * index.gains[piece])
+    if gain == index.gains[piece] and not is_spread:
+        return True
+    return bool(fuzz.partial_ratio(own.key, near, score_cutoff=_QUESTION if is_item else _SENTENCE))
+
+
+class _Letters(NamedTuple):
+    key: bytes
+    numbers: list[bytes]
+    prose: list[bytes]  # its ordinary words
+
+
+@lru_cache(maxsize=4096)
+def _letters(piece: int, targets: Targets) -> _Letters:
+    first, stop = targets.ranges[piece]
+    starts = targets.words.starts[first : stop + 1].tolist()
+    listed = [targets.words.key[start:end].tobytes() for start, end in pairwise(starts)]
+    shortest = 2 if targets.is_latex[targets.target_of_piece[piece]] else 1  # a cube root has a sign with no 3
+    numbers = [word for word in listed if word.isdigit() and len(word) >= shortest]
+    prose = {word for word, bits in zip(listed, targets.bits[first:stop], strict=True) if bits and len(word) > 2}
+    return _Letters(b"".join(listed), numbers, [word for word in prose if word.isalpha()])
+
+
+def _is_stray(candidate: Candidate, document: range, words: Words, index: Index, targets: Targets) -> bool:
+    """Whether a few words such as `The body` are in running text, where neither choices nor an answer follow."""
+    target, is_tiny = targets.target_of_piece[candidate.piece], index.lengths[candidate.piece] < SHORTEST_QUESTION
+    if targets.kind[target] or not (is_tiny or all(targets.has_choices[targets.owners(target)])):
+        return False
+    start, last, after = words.places[[candidate.first, candidate.stop - 1, candidate.stop]].tolist()
+    goes_on = candidate.stop < document.stop and _GOES_ON.fullmatch(words.text[last : after + 1].tobytes())
+    is_led_up_to = candidate.first > document.start and _LEADS_UP.match(words.text[start - 2 : start].tobytes())
+    return bool(goes_on or (is_tiny and is_led_up_to))
