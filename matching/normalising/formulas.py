@@ -78,7 +78,7 @@ _NOT_SIGNS = re.compile(
 _TERM = re.compile(
     r"\d+(?:\.\d+)?|[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0980-\u109f\u1780-\u17d3])*"  # with the vowel signs of India
     r"|[+*/=<>≤≥≠±√∪∩∈∉∑∏∫∞∧∨¬()\[\]{}]"
-    r"|(?<![a-z]{2})(?<!-)-(?=\s?(?:[\d(√π]|[a-z](?![a-z'’])))"  # a minus, and no hyphen or dash
+    r"|(?<![a-z]{2})(?<!-)-(?=\s*(?:[\d({√π]|[a-z](?![a-z'’])))"  # a minus, and no hyphen or dash
 )
 _NEEDLESS_BRACKETS = re.compile(r"[({](-?[^(){}\[\]+,-]*)[)}]")
 _ONLY_WORDS = re.compile(r"[A-Za-z\s.,;:?!'\"]*")

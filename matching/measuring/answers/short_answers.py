@@ -32,6 +32,7 @@ _MARKED = (
 _STATED = re.compile(rf"{_BOXED}|{_MARKED}(?=\.?\s*(?:[\n\"]|$)|\. )", re.IGNORECASE)
 # A record's one short reply, which nothing follows but other fields.
 _BARE_REPLY = re.compile(r"\0\W*\n\n([^\n:?]{1,80})\s*(?:\n\n[\w.-]+:\s.*\s*)*\Z")
+_OPERATOR = re.compile(r"\w ?[+^] ?\w")
 _FORMULA, _DIGIT = re.compile(r"[\d\\]"), re.compile(r"\d")
 
 
@@ -50,6 +51,8 @@ def read_short_answer(item: Item, record: Record, classes: tuple[str, ...]) -> A
     is_held = bool(phrase_pattern(*gold).search("\n".join([*item.texts, "" if has_passage else item.context or ""])))
     for found in () if right else phrase_pattern(*phrases).finditer(text):
         within = [span for span in wrong if span[0] <= found.start() < span[1]]
+        if within and values and _OPERATOR.search(found[0]):  # it was compared by its value
+            continue
         is_reply = bool(within) and not is_held and not _DIGIT.search(text[slice(*within[0])].replace(found[0], "", 1))
         if _is_given(item, record, found, is_held, len(wrong) > len(within), is_reply):
             (right if phrase_number(found) < len(gold) else wrong).append(found.span())
