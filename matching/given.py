@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ..core.errors import TagleakError
 from ..core.records import Document, document_of
+from ..core.records.fields import meaning
 from ..core.records.values import all_members
 
 
@@ -18,7 +19,7 @@ def rows_of(batch: Any) -> Iterable[Any]:
     if not isinstance(batch, Mapping) and _is_many(batch):
         return batch
     columns = list(batch.values()) if isinstance(batch, Mapping) else []
-    if not (all(map(_is_many, columns)) and len(set(map(len, columns))) == 1):
+    if not all(map(_is_many, columns)) or len(set(map(len, columns))) != 1 or _is_one_chat(batch):
         raise TagleakError("Give a list of records, or a dict of columns of one length. One record is not a batch.")
     names = list(batch)
     return (dict(zip(names, row, strict=True)) for row in zip(*map(rows_of, columns), strict=True))
@@ -26,6 +27,12 @@ def rows_of(batch: Any) -> Iterable[Any]:
 
 def _is_many(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _is_one_chat(batch: Mapping[Any, Any]) -> bool:
+    """It looks like a column of turns. To an engine that wants one verdict, a list of them would mean to keep it."""
+    turns = (turn for name in batch if meaning(str(name)).holds_turns for turn in batch[name])
+    return any(isinstance(turn, Mapping) and isinstance(turn.get("role", turn.get("from")), str) for turn in turns)
 
 
 def document_for(record: Any) -> Document:

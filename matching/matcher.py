@@ -142,7 +142,7 @@ class Matcher:
 
     def _leaks(self, documents: list[Document]) -> list[list[Leak]]:
         leaks: list[list[Leak]] = [[] for _ in documents]
-        texts = packed([storable(document.text).encode() for document in documents])
+        texts = packed([_encoded(document.text) for document in documents])
         if matches := self._search.matches(*texts, range(len(documents))):
             from .measuring.matches import best_of_each
 
@@ -161,3 +161,10 @@ class Matcher:
         for name, split, position in map(targets.identity, targets.twins(match.row)):
             if split in self._splits[name]:
                 yield Leak(name, split, position, verdict.level, *place, verdict.reason)
+
+
+def _encoded(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:  # to look for half surrogate pairs first would take as long as parsing the record
+        return storable(text).encode()

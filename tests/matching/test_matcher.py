@@ -142,6 +142,7 @@ COLUMNS = {"question": [HARMLESS, None, QUESTIONS[2]], "answer": [1, 2, 63]}
         UserDict(COLUMNS),
         {name: np.array(column) for name, column in COLUMNS.items()},
         {name: pa.array(column) for name, column in COLUMNS.items()},
+        {"messages": [[], None, chat(QUESTIONS[2], "63")["messages"]]},
         pa.table(COLUMNS),
         pa.record_batch(COLUMNS),
         pa.array([HARMLESS, None, f"{QUESTIONS[2]}\nAnswer: 63"]),
@@ -167,6 +168,7 @@ def test_no_result_depends_on_the_batch(matcher, monkeypatch):
     [
         (lambda matcher: matcher.check_many(QUESTIONS[0]), "not a batch"),
         (lambda matcher: matcher.check_many(ITEMS[0]), "not a batch"),
+        (lambda matcher: matcher.check_many(chat(QUESTIONS[0], "84")), "not a batch"),
         (lambda matcher: matcher.check_many({"a": ["x"], "b": []}), "one length"),
         (lambda matcher: matcher.check(iter(QUESTIONS)), "not list_iterator"),
         (lambda matcher: matcher.check({"input_ids": list(range(50))}), "'input_ids' holds token ids"),
