@@ -1,4 +1,4 @@
-"""Time one of the usual decontamination tools on one core, without its set-up. Prints megabytes a second.
+"""Time one of the usual decontamination tools on one core, without its set-up. Prints megabytes a CPU second.
 
 It runs in an environment of its own: pip install lm-eval datatrove spacy regex 'xxhash<4'
 python peers.py janitor|datatrove SENTENCES_FILE JSON_LINES_FILE
@@ -41,14 +41,14 @@ def datatrove(sentences: list[str]) -> Callable[[str], object]:
 def main() -> None:
     name, sentences, shard = sys.argv[1:]
     search = {"janitor": janitor, "datatrove": datatrove}[name](Path(sentences).read_text().split("\n"))
-    start, size = time.perf_counter(), 0
+    start, size = time.process_time(), 0
     with open(shard, "rb") as lines:
         for line in lines:
             search(json.loads(line)["text"])
             size += len(line)
-            if time.perf_counter() - start > SECONDS:
+            if time.process_time() - start > SECONDS:
                 break
-    print(size / 1e6 / (time.perf_counter() - start))
+    print(size / 1e6 / (time.process_time() - start))
 
 
 if __name__ == "__main__":
