@@ -22,8 +22,8 @@ test: install
 	PATH="$$PATH:$(CURDIR)/.tools/bin" OMP_NUM_THREADS=1 $(BYTECODE) $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 # What a user gets today: the wheel, with no extra and the newest release of each dependency.
-# It is built from a copy, so that it can run beside `install`. The extra `tasks` is tested here, last, because it brings
-# pandas, which pyarrow and DuckDB would then load in every other test.
+# It is built from a copy, so that it can run beside `install`. The extra `tasks` and the pipeline recipes are tested
+# here, last, because they bring pandas, which pyarrow and DuckDB would then load in every other test.
 WHEEL := build/wheel
 test-wheel:
 	rm -rf $(WHEEL) && mkdir -p $(WHEEL)/source
@@ -32,8 +32,8 @@ test-wheel:
 	$(WHEEL)/bin/pip install --quiet --no-compile $(WHEEL)/source hypothesis pytest
 	$(BYTECODE) $(WHEEL)/bin/tagleak demo $(WHEEL)/demo
 	$(BYTECODE) $(WHEEL)/bin/pytest -p no:cacheprovider tests/project/test_each_scan.py
-	$(WHEEL)/bin/pip install --quiet --no-compile '$(WHEEL)/source[tasks]'
-	$(BYTECODE) $(WHEEL)/bin/pytest -p no:cacheprovider tests/harness/importing/test_tasks.py
+	$(WHEEL)/bin/pip install --quiet --no-compile '$(WHEEL)/source[tasks]' datasets datatrove
+	$(BYTECODE) $(WHEEL)/bin/pytest -p no:cacheprovider tests/harness/importing/test_tasks.py tests/pipelines -k 'not tuning'
 
 tools:
 	test -x .tools/bin/rclone || micromamba create --yes --quiet -p $(CURDIR)/.tools -c conda-forge 'llama.cpp=*=cpu*' rclone
