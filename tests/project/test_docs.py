@@ -72,7 +72,8 @@ def tree(command, path=()):
 
 
 def leaves(command):
-    return [(path, one) for path, one in tree(command) if not isinstance(one, click.Group)]
+    """The commands that can be run, which `review` can though it has others under it."""
+    return [(path, one) for path, one in tree(command) if getattr(one, "invoke_without_command", True)]
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +162,10 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
+    broken = []
     for page in (*PAGES, ROOT / "CHANGELOG.md"):
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / name if name else page
-            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name, anchor)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert not broken, "\n".join(broken)
