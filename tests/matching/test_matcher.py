@@ -14,7 +14,7 @@ from tagleak.core import DatasetSettings, TagleakError, add_datasets
 from tagleak.matching import Matcher
 from tagleak.matching import matcher as module
 from tagleak.scanner import ScanSettings, clean_corpus, scan
-from tests.corpora import filler, write
+from tests.corpora import filler, write, write_shard
 from tests.matching.conftest import json_lines
 
 QUESTIONS = [
@@ -98,6 +98,16 @@ def test_train_items_count_only_where_there_are_no_others(benchmarks, tmp_path):
             [("sums", "test", 0)],
             [("lone", "train", 0), ("lone", "train", 1)],
         ]
+
+
+def test_only_a_scan_takes_support_from_other_records(store, tmp_path, treebank):
+    quiz = json.loads((treebank.with_name("quiz") / "quiz-test.json").read_text())
+    prompts = [item["question"] for item in quiz[:12]] + ["Who built the old mill?"]
+    add_datasets(store, [write(tmp_path / "asked" / "test.jsonl", json_lines({"prompt": one} for one in prompts))])
+    scan(store, ScanSettings([write_shard(tmp_path / "corpus.jsonl", prompts)], workers=1))
+    matcher = Matcher.from_records(prompts)
+    assert len(store.query("FROM overlap")) == len(matcher.check("\n".join(prompts))) == 13
+    assert list(map(len, matcher.check_many(prompts))) == [1] * 12 + [0]
 
 
 def test_a_leak_says_where_it_is(matcher):
