@@ -57,9 +57,10 @@ class Suite:
         worst = next(split for split in self.totals if split[level])
         phrase = f"{worst[level]:,} of {counted(worst['size'], noun(worst['task']))}"
         names = [cell["corpus"] for cell in self.found_in(worst) if cell[level]]
+        place = f"the {'corpus' if len(names) == 1 else 'corpora'} {listed(names, 3)}"
         text = (
             f"The worst is {worst['dataset']} {worst['split']}: {phrase} ({share(100 * worst[level] / worst['size'])}) "
-            f"{'with their answers, ' if level == 'labelled' else ''}in {listed(names, 3)}."
+            f"{'with their answers, ' if level == 'labelled' else ''}in {place}."
         )
         return text, {phrase: count(worst, level).where}
 

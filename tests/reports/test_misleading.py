@@ -155,7 +155,8 @@ def test_the_first_screen_names_the_worst_leak_with_answers_and_explains_its_wor
     page = visit(address)
     names = [name.split()[0] for name in page.locator(".suite th[scope=row]").all_text_contents()]
     assert names[:3] == ["tags", "sums", "quiz"]
-    assert "The worst is tags test: 1 of 1 sentence (100.0%) with their answers, in loose" in page.inner_text("#suite")
+    worst = "The worst is tags test: 1 of 1 sentence (100.0%) with their answers, in the corpus loose."
+    assert worst in page.inner_text("#suite")
     for term in ("Not found", "Not checked", "Too short to tell"):
         meaning = page.locator(f"dt:has-text('{term}') + dd")
         assert len(meaning.inner_text().split()) > 5 and meaning.bounding_box()["y"] < 800

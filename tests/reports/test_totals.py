@@ -53,7 +53,7 @@ def test_the_model_card_has_a_row_for_each_score_in_all_the_corpora(release):
 def test_the_markdown_report_is_short_and_starts_with_the_total(release):
     text = (release[1] / "report.md").read_text()
     first = text.partition("\n## ")[0]
-    assert "The worst is quiz test: 15 of 50 items (30.0%) with their answers, in sft." in first
+    assert "The worst is quiz test: 15 of 50 items (30.0%) with their answers, in the corpus sft." in first
     assert "| quiz test | 50 | 30 | 30.0% | 30.0% | 40.0% | web 20, sft 15 |" in first
     assert "in the corpora sft and web together" in first and len(text.split()) < 2500
 

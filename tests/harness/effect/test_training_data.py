@@ -96,3 +96,15 @@ def test_a_revision_gives_the_step_only_if_it_is_named_like_one(store, revision,
     with store.writing() as connection:
         connection.execute("UPDATE private.experiments SET checkpoint = ?", [revision])
     assert measure_effect(store, "theirs", "web")[0].sentences == exposed
+
+
+def test_the_clean_score_is_a_mean_of_subtasks_where_the_score_is(store):
+    with store.writing() as connection:
+        connection.execute("""
+            UPDATE private.experiments SET averaged_metrics = ['acc'];
+            UPDATE private.predictions SET subtask = if(position < 36, 'a', if(position < 39, 'b', 'c'));
+        """)
+    unexposed = measure_effect(store, "theirs", "web")[1]
+    # Subtask a is exposed whole. Of b, 2 of 3 are right, and of c 20 of 41.
+    assert unexposed.score == pytest.approx(100 * (2 / 3 + 20 / 41) / 2)
+    assert "2 of the 3 subtasks" in unexposed.note
