@@ -122,7 +122,7 @@ def _fault(entry: Row) -> str | None:
     for key, value in entry.items():
         if key not in types:
             return f"has the unknown key `{key}`. The keys are {', '.join(types)}"
-        if type(value) is not types[key] or (types[key] is int and not 0 <= value < 1 << 63):
+        if type(value) is not types[key] or (isinstance(value, int) and not 0 <= value < 1 << 63):
             return f"needs {'text in quotes' if types[key] is str else 'a whole number from 0'} as its `{key}`"
     if missing := [key for key in _TYPES if not str(entry.get(key, "")).strip()]:
         return f"has no `{missing[0]}`"
