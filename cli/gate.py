@@ -7,6 +7,7 @@ import click
 from ..core.db.store import Store
 from ..core.wording import LEVEL_WORDS, counted
 from ..scanner.gate import GATE_LEVELS, check_gate
+from ..scanner.rejection_files import warn_of_stale
 from .output import say
 
 _SHOWN = 5
@@ -23,6 +24,7 @@ def gate_status(store: Store, level: str | None, corpora: Sequence[str], dataset
     if level is None:
         return 0
     gate = check_gate(store, level, corpora, datasets)
+    _say_rejections(store, corpora, datasets)
     if gate.leaks:
         say(f"Failed: {counted(len(gate.leaks), 'dev or test item')} at the level {level} or above.", err=True)
     for leak in gate.leaks[:_SHOWN]:
@@ -33,3 +35,10 @@ def gate_status(store: Store, level: str | None, corpora: Sequence[str], dataset
     for doubt in gate.doubts:
         say(f"Failed: {doubt}, so --fail-on cannot pass.", err=True)
     return 3 if gate.leaks else 1 if gate.doubts else 0
+
+
+def _say_rejections(store: Store, corpora: Sequence[str], datasets: Sequence[str]) -> None:
+    rows = [row for row in store.query("FROM rejections") if not datasets or row["dataset"] in datasets]
+    warn_of_stale(store, rows)
+    if applied := {row["copy"] for row in rows if row["corpus"] in corpora}:
+        say(f"{counted(len(applied), 'rejection')} applied. To see why: tagleak sql rejections", err=True)
