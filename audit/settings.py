@@ -24,6 +24,8 @@ class AuditSettings:
         filter: The same for a filter of lm-evaluation-harness, or a reducer of Inspect.
         reference: Another model that never saw the leak, with results in the logs or the database.
         workers: The cores to scan with. By default, all.
+        paraphrases: Also search for the items in other words and, with the `models` extra, in another language.
+        translation_model: The multilingual embedding model for that, or `none`.
     """
 
     results: str | Path
@@ -34,6 +36,8 @@ class AuditSettings:
     filter: str | None = None
     reference: str | None = None
     workers: int | None = None
+    paraphrases: bool = False
+    translation_model: str | Path | None = None
 
     def __post_init__(self) -> None:
         if not self.corpora:
@@ -44,7 +48,13 @@ class AuditSettings:
 
     def scans(self) -> list[ScanSettings]:
         return [
-            ScanSettings([os.path.expanduser(shard) for shard in several(shards)], name, workers=self.workers)
+            ScanSettings(
+                [os.path.expanduser(shard) for shard in several(shards)],
+                name,
+                workers=self.workers,
+                paraphrases=self.paraphrases,
+                translation_model=self.translation_model,
+            )
             for name, shards in self.corpora.items()
         ]
 

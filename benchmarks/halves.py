@@ -1,6 +1,6 @@
 """False flags on the hardest negatives there are, and the recall of copies with one typo.
 
-python -m benchmarks.halves BENCHMARK... [--seed N] [--show]
+python -m benchmarks.halves BENCHMARK... [--seed N] [--paraphrases] [--show]
 
 Each benchmark is shuffled and cut in two. One half is searched for in the other, whose items stand as chat records with
 their own answers. So every flag is false, unless the benchmark has one question twice.
@@ -46,10 +46,10 @@ def is_duplicate(item: Item, other: Item) -> bool:
     return not {terms(text) for text in item.texts}.isdisjoint(map(terms, other.texts))
 
 
-def measured(name: str, sentences: Sequence[Sentence], seed: int, show: bool) -> Counter[str]:
+def measured(name: str, sentences: Sequence[Sentence], seed: int, show: bool, paraphrases: bool) -> Counter[str]:
     draw = random.Random(seed)
     shuffled = draw.sample(list(sentences), len(sentences))
-    matcher = Matcher({name: {"test": shuffled[::2]}})
+    matcher = Matcher({name: {"test": shuffled[::2]}}, paraphrases=paraphrases)
     own, others = ([sentence.as_item() for sentence in half] for half in (shuffled[::2], shuffled[1::2]))
     flags: dict[int, list[tuple[Item, str]]] = {}
     for other, leaks in zip(others, matcher.check_many(chat(one, one.question) for one in others), strict=True):
@@ -77,10 +77,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmarks", nargs="+")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--paraphrases", action="store_true", help="count the level similar too")
     parser.add_argument("--show", action="store_true", help="print each flag")
     options = parser.parse_args()
     rows = {
-        name: measured(name, [one for split in splits.values() for one in split], options.seed, options.show)
+        name: measured(
+            name, [one for split in splits.values() for one in split], options.seed, options.show, options.paraphrases
+        )
         for name, splits in read_files(options.benchmarks).items()
     }
     rows["all"] = sum(rows.values(), Counter())

@@ -10,10 +10,12 @@ from ..core.db.store import Row, Store
 from .gate import fail_on_option, gate_status
 from .options import db_option, format_option
 from .output import print_rows, say
-from .scan import describe_scan, print_problems
+from .scan import describe_scan, paraphrase_options, print_problems
 from .score import metric_options
 
-_COLUMNS = "dataset metric items score exposed too_short unchecked clean_score not_found_score gap gap_low gap_high"
+_COLUMNS = (
+    "dataset metric items score exposed similar too_short unchecked clean_score not_found_score gap gap_low gap_high"
+)
 
 
 def _corpora(_ctx: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
@@ -43,6 +45,7 @@ def _corpora(_ctx: click.Context, _parameter: click.Parameter, values: tuple[str
 @metric_options
 @click.option("--reference", metavar="MODEL", help="A model that never saw the leak. Its results measure difficulty.")
 @click.option("--workers", type=int, metavar="N", help="Cores to use.  [default: all]")
+@paraphrase_options
 @fail_on_option
 @format_option
 @db_option
@@ -72,6 +75,7 @@ def command(store: Store, fail_on: str | None, output_format: str, **options: An
 def _print_scores(scores: Sequence[Row], output_format: str) -> None:
     """A table has the score of the items that were not found only where some of the others could not be cleared."""
     rows = [row | {"items": row["sentences"]} for row in scores]
-    differs = any(row["too_short"] or row["unchecked"] for row in rows)
-    columns = [name for name in _COLUMNS.split() if differs or name != "not_found_score"]
+    differs = any(row["similar"] or row["too_short"] or row["unchecked"] for row in rows)
+    is_shown = {"not_found_score": differs, "similar": any(row["similar"] for row in rows)}
+    columns = [name for name in _COLUMNS.split() if is_shown.get(name, True)]
     print_rows(rows, output_format, columns if output_format == "table" else ())

@@ -93,13 +93,14 @@ def _clean_score(rows: Sequence[dict[str, Any]]) -> str:
     name = f"{unexposed['dataset']} ({unexposed['experiment'][:8]})"
     if unexposed["score"] is None:
         return f"{name} has no clean score: all of it is exposed in {trained_on(unexposed)}."
-    too_short, unchecked = (
-        levels[level]["sentences"] if level in levels else 0 for level in ("too_short", "unchecked")
+    similar, too_short, unchecked = (
+        levels[level]["sentences"] if level in levels else 0 for level in ("similar", "too_short", "unchecked")
     )
     text = (
         f"{name}: the clean score is {unexposed['score']:.1f}, on the {unexposed['sentences']:,} that are not exposed "
         f"in {trained_on(unexposed)}. Too short to tell: {too_short:,}. Not checked: {unchecked:,}."
     )
-    if clean and (too_short or unchecked):
+    text += f" Likely rephrased: {similar:,}." if similar else ""
+    if clean and (similar or too_short or unchecked):
         text += f" On the {clean['sentences']:,} that were searched for and not found, it is {clean['score']:.1f}."
     return text

@@ -19,7 +19,7 @@ from .options import db_option, format_option
 from .output import print_rows
 
 _SHOWN_PROBLEMS = 20
-_SAID_ABOVE = ("corpus", "unread_records", "outdated")
+_SAID_ABOVE = ("corpus", "unread_records", "outdated", "paraphrases", "translation_model")
 
 
 def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -> tuple[int, int] | None:
@@ -28,6 +28,18 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
     if not (match := re.fullmatch(r"(\d+)/(\d+)", value)):
         raise click.BadParameter("write it as I/N, such as 3/30.")
     return int(match[1]), int(match[2])
+
+
+def paraphrase_options(command: Any) -> Any:
+    """The flags that `scan` and `audit` share."""
+    help = "Also find questions in other words or another language. It is slow, and meant for fine-tuning data."
+    command = click.option(
+        "--translation-model",
+        metavar="NAME",
+        help="The embedding model that finds translations, or none.  "
+        "[default: paraphrase-multilingual-MiniLM-L12-v2, with the models extra]",
+    )(command)
+    return click.option("--paraphrases", is_flag=True, help=help)(command)
 
 
 @click.command("scan")
@@ -52,6 +64,7 @@ def _part(_ctx: click.Context, _parameter: click.Parameter, value: str | None) -
 @click.option("--workers", type=int, metavar="N", help="Cores to use.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @click.option("--part", metavar="I/N", callback=_part, help="Scan only the I-th of N shares of the shards.")
+@paraphrase_options
 @fail_on_option
 @format_option
 @db_option
@@ -93,6 +106,10 @@ def describe_scan(result: ScanResult, err: bool) -> None:
             f"{count:,} {why}, such as {basename(examples[why])}" for why, count in sorted(reasons.items())
         )
         say(printable(f"Passed over {counted(len(result.passed_over), 'file')}: {kinds}."))
+    if any(row["paraphrases"] for row in result.leakage):
+        models = sorted({row["translation_model"] for row in result.leakage} - {None})
+        translations = f"and with {listed(models, 3)} for translations" if models else "but not for translations"
+        say(printable(f"Searched for paraphrases, {translations}. To review them: tagleak sql resemblances"))
     if result.skipped:
         say(f"Skipped {counted(result.skipped, 'shard')} with nothing left to do.")
 
@@ -113,4 +130,8 @@ def _print_summary(result: ScanResult, output_format: str) -> None:
         print_rows(result.leakage, output_format)
     elif result.leakage:
         click.echo()
-        print_rows(result.leakage, columns=[key for key in result.leakage[0] if key not in _SAID_ABOVE])
+        left_out = [
+            *_SAID_ABOVE,
+            *(() if any(row["similar"] or row["paraphrases"] for row in result.leakage) else ["similar"]),
+        ]
+        print_rows(result.leakage, columns=[key for key in result.leakage[0] if key not in left_out])

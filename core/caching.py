@@ -14,7 +14,7 @@ T = TypeVar("T")
 _MOST_KEPT = 4  # of one kind
 
 
-def kept(kind: str, identity: object, make: Callable[[], T]) -> T:
+def kept(kind: str, identity: object, make: Callable[[], T], most: int = _MOST_KEPT) -> T:
     """What `make` gives, or gave before. `identity` is all that decides its result."""
     path = cache_home() / kind / digest(identity)
     with suppress(OSError):
@@ -26,7 +26,7 @@ def kept(kind: str, identity: object, make: Callable[[], T]) -> T:
     pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     with suppress(OSError):  # a full or read-only disk costs only time
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        for older in sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True)[_MOST_KEPT - 1 :]:
+        for older in sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True)[most - 1 :]:
             older.unlink()
         own = path.with_suffix("." + os.urandom(8).hex())  # many scans may start at once
         with replacing(own) as file:

@@ -10,7 +10,7 @@ from .sentences import SPLITS
 
 log = logging.getLogger(__name__)
 
-Level = Literal["labelled", "annotated", "text", "too_short"]
+Level = Literal["labelled", "annotated", "text", "similar", "too_short"]
 LEVELS = get_args(Level)
 
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from rich.filesize import decimal
@@ -15,12 +16,11 @@ def progress(description: str, total: float | None, unit: str) -> Iterator[Calla
     if not sys.stderr.isatty():
         yield lambda _: None
         return
-    from rich.console import Console  # slow to import
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn  # slow to import
 
     name, speed = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[speed]}"))
     columns = name, BarColumn(), TaskProgressColumn(), speed
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(*columns, console=_console(), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total, speed="")
 
         def advance(amount: float) -> None:
@@ -28,6 +28,14 @@ def progress(description: str, total: float | None, unit: str) -> Iterator[Calla
             bar.update(task, speed=_speed(bar.tasks[0], unit))
 
         yield advance
+
+
+@cache
+def _console() -> Any:
+    """One for all, so that a bar within another stands below it."""
+    from rich.console import Console
+
+    return Console(stderr=True)
 
 
 def _speed(task: Any, unit: str) -> str:

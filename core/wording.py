@@ -15,6 +15,7 @@ LEVEL_WORDS = {
     "labelled": "with its answers",
     "annotated": "with other answers",
     "text": "text only",
+    "similar": "likely rephrased",
     "too_short": "too short to tell",
     "unchecked": "not checked",
     "clean": "not found",

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ..core.wording import counted
-from .evidence import Evidence
+from .evidence import Evidence, Likeness
 
 # Information, in bits. A word of ordinary prose has about 10.
 TELLING = 8  # a word or an answer that says something: `who` and `18`, but not `with` or `3`
@@ -28,8 +28,22 @@ LABELS = 0.8  # of the gold labels or spans
 PHRASES = 0.6  # of the runs of words in a solution or in tests
 CHOICES = 0.7  # of the choices
 
+# Paraphrases and translations. `benchmarks/paraphrases.py` says on which pairs these were chosen.
+FEW_STEMS, ALIKE = 12, 0.35  # the bits and the similarity from which a text is measured at all
+WORD, NUMBER = 4, 6  # the bits that each shared word, number and answer adds to its own
+REPHRASED = 26  # the strength of a paraphrase
+BURIED = 31  # and of one far into a document, where there are many more places to resemble an item by chance
+DOUBT = 0.7  # the share of its strength that each doubt leaves
+UNCHANGED, SWAPPED = 0.75, 3  # where this share of the words stand in order, a swap of so many bits is another question
+TRANSLATED = 0.88  # the strength of a translation, which starts as its cosine
+PER_NUMBER, PER_DOUBT = 0.04, 0.1  # what each of the first three shared numbers adds to that, and each doubt takes
+FEW_WORDS = 6  # an item with fewer is like any short text on its topic
+NEAR = 0.6  # the cosine from which a text is checked at all
+LOOSE = 0.8  # the share of these from which a text is listed for review
+
 # `too_short` is a sighting that may be chance. A `passage` exposes nothing, since most are public, but it is counted.
-Level = Literal["labelled", "annotated", "text", "too_short", "passage"]
+# What is `loose` is only listed for review.
+Level = Literal["labelled", "annotated", "text", "similar", "too_short", "passage", "loose"]
 EXPOSED = ("labelled", "annotated", "text")
 
 
@@ -131,3 +145,44 @@ def _words(e: Evidence) -> str:
     edits = [f"{e.misspelt:,} misspelt"] * bool(e.misspelt) + [counted(e.added, "addition")] * bool(e.added)
     edits += [f"another {e.changed}"] * bool(e.changed)
     return ("The one word" if e.words == 1 else there) + (f" ({', '.join(edits)})" if edits else "")
+
+
+def decide_likeness(e: Likeness) -> Verdict | None:
+    """Whether a text is an item in other words or another language. None where it is not even worth a look."""
+    if e.lost_numbers and e.added_numbers:
+        return None
+    if e.language:
+        shared, strength = f"In another language ({e.language}), with a cosine of {e.similarity:.2f}", _translated(e)
+    else:
+        shared, strength = f"In other words, with {e.similarity:.0%} of their information in common", _rephrased(e)
+    shared += f" and {counted(e.numbers, 'number')} the same" * bool(e.numbers)
+    if doubt := _is_another_question(e) or ("that may be chance" if strength < 1 else None):
+        return Verdict("loose", f"{shared}, but {doubt}.") if strength >= LOOSE else None
+    return Verdict("similar", f"{shared}{', and its answer follows' * (e.answer == 'gold')}.")
+
+
+def _rephrased(e: Likeness) -> float:
+    """1 is just enough. A long text may be reworded freely, and a short one must stay close to the item alone."""
+    numbers = e.numbers + (e.answer == "gold" and not e.wants_code)
+    strength = (e.bits + WORD * e.words + NUMBER * numbers) * (2 * e.similarity + e.margin) / 3
+    # Many requests for code are alike by nature, and a statement about the same things is seldom a paraphrase.
+    doubts = e.wants_code + 2 * e.asks_nothing + bool(e.lost_numbers or e.added_numbers)
+    return strength * DOUBT**doubts / (BURIED if e.is_buried else REPHRASED)
+
+
+def _translated(e: Likeness) -> float:
+    doubts = e.asks_nothing + 2 * (e.words < FEW_WORDS) + bool(e.lost_numbers or e.added_numbers)
+    return (e.similarity + e.margin / 2 + PER_NUMBER * min(e.numbers, 3) - PER_DOUBT * doubts) / TRANSLATED
+
+
+def _is_another_question(e: Likeness) -> str | None:
+    """Why a text that is much like an item is not taken for it."""
+    if e.answer == "other":
+        return "it has other choices or another answer"
+    if e.is_in_reply:
+        return "it stands in a choice or an answer"
+    if e.in_order == 1:
+        return "they are all of its own words, so this may be a longer question"
+    if e.in_order >= UNCHANGED and e.replaced_bits >= SWAPPED and (e.answer != "gold" or e.wants_code):
+        return "a telling word was swapped and little else"
+    return None

@@ -10,7 +10,14 @@ Change = Literal["number", "operator", "negation"]
 
 
 @dataclass(slots=True)
-class Evidence:
+class _Stored:
+    def as_json(self) -> str:
+        values = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
+        return orjson.dumps({name: round(one, 2) if isinstance(one, float) else one for name, one in values}).decode()
+
+
+@dataclass(slots=True)
+class Evidence(_Stored):
     # What was searched for.
     part: Kind = "text"
     is_item: bool = True  # of a question benchmark, and no tagged sentence
@@ -52,6 +59,28 @@ class Evidence:
     has_neighbour: bool = False  # an exposed one from nearby in the dataset
     crowd: int = 0  # exposed ones from any other passages
 
-    def as_json(self) -> str:
-        values = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
-        return orjson.dumps({name: round(one, 2) if isinstance(one, float) else one for name, one in values}).decode()
+
+@dataclass(slots=True)
+class Likeness(_Stored):
+    """All that is known of a text that may be an item in other words, or in another language."""
+
+    language: str | None = None  # of a translation
+    similarity: float = 0  # the share of both texts' weight that is common to them, or their vectors' cosine
+    margin: float = 0  # by which it is more like this item than like any other of the dataset
+
+    words: int = 0  # of the item's that are there, or for a translation all that the item has
+
+    # The stems of a paraphrase.
+    bits: float = 0  # of the item's that are there
+    in_order: float = 0  # the share of the item's words that stand as they did
+    replaced_bits: float = 0  # of the most telling of the others, if the text has a new one as well
+
+    # What it asks.
+    numbers: int = 0  # of the item's that are there
+    lost_numbers: int = 0
+    added_numbers: int = 0
+    asks_nothing: bool = False  # the item has a question mark, and the text is a statement
+    is_buried: bool = False  # much text stands before it in its document
+    is_in_reply: bool = False  # it lies among the choices or in the answer of another question
+    wants_code: bool = False
+    answer: Literal["gold", "other"] | None = None  # a list of other choices is another answer too

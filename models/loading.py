@@ -16,17 +16,19 @@ if TYPE_CHECKING:
 
 ModelKind = Literal["causal", "masked", "qa", "nli"]
 
-KIND_NAMES: dict[ModelKind, str] = {
+KIND_NAMES: dict[str, str] = {
     "causal": "a causal language model",
     "masked": "a masked language model",
     "qa": "a question-answering model",
     "nli": "an NLI model",
+    "embedding": "an embedding model",
 }
-LOADERS: dict[ModelKind, str] = {
+LOADERS: dict[str, str] = {
     "causal": "AutoModelForCausalLM",
     "masked": "AutoModelForMaskedLM",
     "qa": "AutoModelForQuestionAnswering",
     "nli": "AutoModelForSequenceClassification",
+    "embedding": "AutoModel",
 }
 _CONTEXT_LENGTHS = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length")
 
@@ -41,7 +43,7 @@ class LoadedModel:
     device: "torch.device"
 
 
-def load_model(spec: ModelSpec, kind: ModelKind) -> LoadedModel:
+def load_model(spec: ModelSpec, kind: ModelKind | Literal["embedding"]) -> LoadedModel:
     """Load a model with the head for `kind`. A checkpoint without that head is refused, never given a random one."""
     identity, config = identify(spec), read_config(spec)
     import torch

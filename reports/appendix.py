@@ -37,6 +37,7 @@ def appendix_files(report: Report) -> dict[str, str]:
         "release": version("tagleak"),
         "rules": RULES,
         "levels": LEVEL_WORDS,
+        "paraphrases": coverage.paraphrases(report.corpora.values()),
         "script_macro": SCRIPT_MACRO,
         "read": _read(report),
         "scores": _scores(report.suite.scores if report.suite else []),

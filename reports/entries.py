@@ -25,7 +25,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class Entry:
-    """A sentence or item, at its worst level in any corpus. With no copies it is too short to tell, or not checked."""
+    """A sentence or item, at its worst level in any corpus. With no copies it is neither found nor cleared."""
 
     dataset: str
     split: str
@@ -39,6 +39,7 @@ class Entry:
     copies: Sequence[Copy]
     places: Mapping[str, str]  # by corpus: all the shards, subsets and web sites that hold it, if several documents do
     unknown: Mapping[str, str]  # its level in each corpus where it was neither found nor cleared
+    likenesses: Mapping[str, Copy]  # by corpus, where that level is `similar`: the text that is most like it
 
     @property
     def title(self) -> str:

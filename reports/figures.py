@@ -20,6 +20,7 @@ LEVEL_COLOURS = {
     "labelled": "#a4262c",
     "annotated": "#d9822b",
     "text": "#e8c15a",
+    "similar": "#9b87c4",
     "too_short": "#d5d9de",
     "unchecked": "#8b95a1",
     "clean": "#7fb59c",

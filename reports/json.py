@@ -32,6 +32,7 @@ def _data(block: Block) -> Iterator[dict[str, Any]]:
         case Plot():
             yield kind | {"id": block.id, "caption": block.caption}
         case Entries():
-            yield from ({"type": "evidence", "title": one.title} | asdict(one) for one in block.held if one.copies)
+            shown = (one for one in block.held if one.copies or one.likenesses)
+            yield from ({"type": "evidence", "title": one.title} | asdict(one) for one in shown)
         case _:
             yield kind | asdict(block)

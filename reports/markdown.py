@@ -37,11 +37,11 @@ def _block(block: Block, plot_folder: str) -> str:
         case Plot():
             return f"![]({quote(plot_folder)}/{block.file_name}.svg)\n\n*{escaped(block.caption)}*"
         case Entries():
-            return "\n\n".join(_entry(entry) for entry in block.held if entry.copies)
+            return "\n\n".join(_entry(entry) for entry in block.held if entry.copies or entry.likenesses)
 
 
 def _entry(entry: Entry) -> str:
-    copy = entry.copies[0]
+    copy = [*entry.copies, *entry.likenesses.values()][0]
     source = "; ".join(filter(None, [f"{LEVEL_WORDS[entry.level]}, in {copy.corpus}", copy.place, entry.note]))
     labels = [*entry.gold.items(), ("read in the corpus", copy.found)]
     rows = [[TASK_NAMES.get(name, name), *own] for name, own in labels if own]

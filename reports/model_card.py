@@ -7,6 +7,7 @@ from ..core.db.store import Row
 from ..core.wording import share
 from .document import Report
 from .markdown import escaped, grid
+from .sections.coverage import paraphrases
 from .sections.experiment_tables import grouped
 from .sections.levels import clean_score_caveat, uncleared
 from .sections.naming import adjusted_for, interval, place_name, prompt_settings
@@ -95,7 +96,7 @@ def _method(rows: Sequence[Row], report: Report) -> str:
 
 def _limits(rows: Sequence[Row], unscored: Sequence[Row], report: Report) -> str:
     corpora, effects = [report.corpora[name] for name in rows[0]["corpora"]], [row["effect"] for row in rows]
-    parts = ["We did not search for paraphrases or translations, nor in any other data."]
+    parts = [paraphrases(corpora), "We searched no other data."]
     parts += [f"On {corpus['corpus']}: {corpus['caution']}" for corpus in corpora if corpus["caution"]]
     parts.append(
         "The gap is observational: what leaked may be easier in ways that the adjustment misses, and a leak that helps "

@@ -13,7 +13,9 @@ from .sections.summary import headline_scores
 
 # The levels that evidence can be picked by. Two of them stand for several.
 LEVELS = {"found": "found"} | LEVEL_WORDS | {"unknown": "not known"}
-CLEAN_SCORE = "the score without what was found. What is too short to tell or not checked stays in it."
+CLEAN_SCORE = (
+    "the score without what was found. What is likely rephrased, too short to tell or not checked stays in it."
+)
 _SHARES = ("labelled", "annotated", "text", "unknown")
 _SCORES = ("model", "measure", "evaluated", "score", "clean_score", "clean_score_unknown", "not_found_score")
 
@@ -32,12 +34,13 @@ class Suite:
 
     def verdict(self) -> Text:
         datasets = grouped(self.totals, "dataset")
-        labelled, found, unchecked = (
+        labelled, found, similar, unchecked = (
             sum(any(split[level] for split in splits) for splits in datasets)
-            for level in ("labelled", "found", "unchecked")
+            for level in ("labelled", "found", "similar", "unchecked")
         )
         whole = counted(len(datasets), "benchmark")
         limits = [f"The search is not complete for {unchecked:,}."] if unchecked else []
+        limits += [f"For {similar:,}, some items are likely there in other words."] if similar else []
         limits += [f"In {one['corpus']}, {one['narrowed']}." for one in self.corpora if one["narrowed"]]
         if found:
             held_out = {split["dataset"] for split in self.totals if split["found"] and split["split"] != "train"}
@@ -50,7 +53,7 @@ class Suite:
             return Text(text, "alarm" if labelled else "caution", lead, links)
         if limits or not all(any(split["clean"] for split in splits) for splits in datasets):
             return Text(" ".join(limits), "caution", f"Nothing of {whole} was found, but not all is known.")
-        return Text("Paraphrases and translations are not searched for.", "clear", f"No leak of {whole} was found.")
+        return Text(coverage.paraphrases(self.corpora), "clear", f"No leak of {whole} was found.")
 
     def _worst(self) -> tuple[str, dict[str, Where]]:
         level = "labelled" if any(split["labelled"] for split in self.totals) else "found"

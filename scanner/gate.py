@@ -48,4 +48,6 @@ def check_gate(store: Store, level: str, corpora: str | Iterable[str], datasets:
             doubts.append(f"no dataset with a dev or test split was searched for in {corpus}")
         elif unsure := [row["dataset"] for row in own if not row["whole"]]:
             doubts.append(f"not all of {corpus} was searched for {listed(unsure, 3)}")
+        elif level == "similar" and not all(row["paraphrases"] for row in own):
+            doubts.append(f"{corpus} was not searched with --paraphrases")
     return Gate(leaks, doubts)

@@ -11,6 +11,7 @@ from ..core.errors import SettingsError
 
 Layout = Literal["jsonl", "json", "csv", "parquet", "arrow", "warc", "tar", "tokens", "files"]
 LAYOUTS = get_args(Layout)
+NO_MODEL = "none"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class ScanSettings:
         eos_id: The token that ends a document, where the tokenizer's files do not name it.
         tokens_per_step: The tokens of one training step, for token files that are in training order.
         encoding: The encoding of JSON, CSV and plain files that are not UTF-8, such as `cp1252`.
+        paraphrases: Also search for questions in other words and, with the `models` extra, in another language.
+        translation_model: The multilingual embedding model for that, or `none`.
     """
 
     shards: Sequence[str | Path] = ()
@@ -76,9 +79,15 @@ class ScanSettings:
     eos_id: int | None = None
     tokens_per_step: int | None = None
     encoding: str | None = None
+    paraphrases: bool = False
+    translation_model: str | Path | None = None
 
     def __post_init__(self) -> None:
         make_several(self, "shards", "datasets", "tagsets", "exclude", "text_fields")
+        if self.translation_model and not self.paraphrases:
+            raise SettingsError("--translation-model needs --paraphrases.")
+        if self.paraphrases and self.labels_only:
+            raise SettingsError("--labels-only searches no plain text, so it finds no paraphrase. Give one of the two.")
         if not self.corpus.strip():
             raise SettingsError("A scan needs a name for its corpus.")
         if self.reading != ReadSettings() and not self.shards:

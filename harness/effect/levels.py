@@ -1,4 +1,4 @@
-"""One experiment's score at each level of exposure, and the gap of each exposed level."""
+"""One experiment's score at each level of exposure, and the gap of each exposed level and of `similar`."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -41,12 +41,12 @@ def effect_rows(split: Sample) -> list[dict[str, Any]]:
 
 
 def _gaps(sample: Sample) -> Callable[[Mask], Gap]:
-    """Gives the gap between some exposed ones and the unexposed. Groups often coincide, and are then estimated once."""
+    """Gives the gap between some and those that are neither exposed nor similar. Groups that coincide share one."""
     known: dict[bytes, Gap] = {}
 
     def gap_of(members: Mask) -> Gap:
         if (key := members.tobytes()) not in known:
-            compared = members | ~sample.exposure.exposed
+            compared = members | ~(sample.exposure.exposed | (sample.exposure.levels == "similar"))
             part = sample.of(compared)
             sides = part.counts, part.reference, members[compared], part.exposure.documents
             known[key] = estimate_item_gap(*sides, part.exposure.subjects) if sample.items else estimate_gap(*sides)
@@ -60,7 +60,7 @@ def _level_rows(sample: Sample, gap_of: Callable[[Mask], Gap]) -> list[dict[str,
     levels, exposed = sample.exposure.levels, sample.exposure.exposed
     groups = {"exposed": exposed, "unexposed": ~exposed}
     groups |= {level: levels == level for level in LEVELS if level in levels}
-    gaps = {level: gap_of(groups[level]) for level in groups if level in ("exposed", *EXPOSED)}
+    gaps = {level: gap_of(groups[level]) for level in groups if level in ("exposed", *EXPOSED, "similar")}
     subtasks, left = len(sample.counts.by_subtask()), len(sample.counts.of(~exposed).by_subtask())
     if 0 < left < subtasks:
         gaps["unexposed"] = Gap(note=f"a mean of {left} of the {subtasks} subtasks, as the rest are exposed whole")

@@ -1,6 +1,7 @@
 """How much of each corpus was read, and what was not."""
 
 import json
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from rich.filesize import decimal
@@ -54,6 +55,19 @@ def _caution(corpus: Row) -> str:
     if not corpus["index"] and corpus["complete"] < corpus["shards"]:
         parts.append("Not all of it was read.")
     return " ".join(filter(None, [*parts, corpus["rejected"]]))
+
+
+def paraphrases(corpora: Iterable[Row]) -> str:
+    """Whether all of some corpora, or a row of `leakage`, were searched for paraphrases and translations."""
+    rows = list(corpora)
+    if not any(row["paraphrases"] for row in rows):
+        return "Paraphrases and translations were not searched for."
+    if not all(row["paraphrases"] for row in rows):
+        return "Paraphrases were searched for only in part."
+    if not all(row["translation_model"] for row in rows):
+        return "Paraphrases were searched for, though many are missed, and translations were not."
+    models = listed(sorted({row["translation_model"] for row in rows}), _MOST_NAMES)
+    return f"Paraphrases were searched for, and translations with {models}, though many are missed."
 
 
 def how_read(corpus: Row) -> str:

@@ -46,8 +46,9 @@ def section(store: Store) -> Section | None:
     gaps = {"Gap": "gap", "95% interval": "interval", "Detectable": "detectable"}
     folded = len(rows) > _MOST_UNFOLDED  # the report's first section has each model's main figures
     blocks: list[Block] = [Text(METHOD), table("clean-scores", "Clean scores and gaps", rows, scores | gaps, folded)]
-    if unknown := [row for row in rows if row["too_short"] or row["unchecked"]]:
+    if unknown := [row for row in rows if row["similar"] or row["too_short"] or row["unchecked"]]:
         columns = {"Clean score": "clean_score", "Too short to tell": "too_short", "Not checked": "unchecked"}
+        columns |= {"Likely rephrased": "similar"} if any(row["similar"] for row in rows) else {}
         columns |= {"Score without those": "not_found_score"}
         blocks.append(table("clean-scores-unknown", "What is not known in each clean score", unknown, columns, folded))
     blocks += map(_note, grouped(rows, "model", "corpus", "covariate", "within_subjects", "note"))

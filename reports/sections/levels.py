@@ -6,10 +6,12 @@ from ...core.db.store import Row, Store
 from ...core.wording import LEVEL_WORDS
 from .coverage import corpora
 
+UNCLEARED = ("similar", "too_short", "unchecked")
 MEANINGS = {
     "labelled": "a corpus holds the item with its answer or gold labels.",
     "annotated": "with wrong ones, or with another task's labels.",
     "text": "with no answer. Many benchmarks are made from public text.",
+    "similar": "it is probably there in other words or another language. That does not count as found.",
     "too_short": "it may be there, but is so short that a copy could be chance.",
     "unchecked": "it may be there, because the search was not complete.",
     "clean": "all of the text was searched, and no copy is there. A paraphrase could be.",
@@ -34,7 +36,7 @@ def cells(store: Store) -> list[Row]:
 
 def uncleared(effect: Row) -> str:
     """Such as "5 too short to tell and 2 not checked": what a clean score includes that is not clean."""
-    return " and ".join(f"{effect[key]:,} {LEVEL_WORDS[key]}" for key in ("too_short", "unchecked") if effect[key])
+    return " and ".join(f"{effect[key]:,} {LEVEL_WORDS[key]}" for key in UNCLEARED if effect[key])
 
 
 def clean_score_caveat(effect: Row) -> str:

@@ -25,7 +25,10 @@ def paper_sentence(headline: Row, effect: Row, split: Row, corpora: Mapping[str,
     )
     outdated = any(corpora[name]["outdated"] for name in effect["corpora"])
     rules = f"matching rules older than version {RULES}" if outdated else f"matching rules {RULES}"
-    method = f"We searched with tagleak {version('tagleak')} ({rules}) for exact and near copies, not for paraphrases."
+    also = "and" if all(corpora[name]["paraphrases"] for name in effect["corpora"]) and unit == "item" else "not"
+    method = (
+        f"We searched with tagleak {version('tagleak')} ({rules}) for exact and near copies, {also} for paraphrases."
+    )
     leak = _leak(effect, split, place_name(effect, corpora), unit)
     rejected = [f"In {name}, {corpora[name]['rejected']}" for name in effect["corpora"] if corpora[name]["rejected"]]
     parts = (f"{score}; {leak}.", _clean_score(effect, unit), _gap(effect, unit), method, *rejected)

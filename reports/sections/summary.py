@@ -9,14 +9,14 @@ from ..blocks import Block, Heading, Section, Table, Text
 from .coverage import corpora
 from .effect import effects
 from .experiment_tables import grouped
-from .levels import clean_score_caveat, together
+from .levels import UNCLEARED, clean_score_caveat, together
 from .naming import TASK_NAMES, adjusted_for, interval, measure, prompt_settings
 from .paper_sentence import paper_sentence
 from .probe_findings import probe_findings
 
 UNKNOWN_COLUMNS = (
-    "The clean score includes what is too short to tell or not checked: the last two columns count those, and give the "
-    "clean score without them."
+    "The clean score includes what is likely rephrased, too short to tell or not checked: the last two columns count "
+    "those, and give the clean score without them."
 )
 _EFFECT = "corpus corpora step clean_score exposed exposed_share not_found_score gap gap_low gap_high".split()
 _MOST_UNFOLDED = 4
@@ -41,7 +41,7 @@ def _score(headline: Row, effect: Row, links: list[Row]) -> Row:
         | {"model": headline["system"], "score": headline["mean"], "evaluated": headline["sample_size"]}
         | {"measure": measure(headline), "setting": _setting(headline), "headline": headline, "effect": effect}
         | {key: effect.get(key) for key in _EFFECT}
-        | {"clean_score_unknown": effect["too_short"] + effect["unchecked"] if effect else None}
+        | {"clean_score_unknown": sum(effect[level] for level in UNCLEARED) if effect else None}
         | {"caveat": clean_score_caveat(effect) if effect else ""}
         | {"widest": not any(set(effect["corpora"]) < set(other["corpora"]) for other in links)}
     )
@@ -116,6 +116,9 @@ def _unexposed(headline: Row, effect: Row, split: Row, read: Mapping[str, Row], 
         where = {key: split[key] for key in ("dataset", "split", "task")}
         links = {phrase: where | {"corpus": names[0]}} if len(names) == 1 else {}
         return Text(text, "caution", lead, links)
+    if effect["similar"]:
+        text = f"no copy was found, but some are likely there in other words: {counted(effect['similar'], unit)}."
+        return Text(text, "caution", lead)
     if effect["unchecked"] or not effect["not_found"]:
         return Text("no leak was found, but the search is not complete.", "caution", lead)
     if narrowed := [f"in {name} {read[name]['narrowed']}" for name in names if read[name]["narrowed"]]:

@@ -87,13 +87,15 @@ def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
             text += f" Of those found, {elsewhere:,} also stand in another split, which may be what leaked."
             if labelled and all(row["labelled_elsewhere"] == row["labelled"] for row in tasks):
                 tone, headline = "caution", f"leaked, with {answers} only for {unit}s that another split has too"
+    elif whole["similar"]:
+        headline, text = "likely leaked in other words", "No copy was found."
     elif whole["unchecked"] or not whole["clean"]:
         headline, text = "not known", "Nothing was found."
     else:
         tone, headline, text = "clear", "no leak found", f"None of {counted(whole['clean'], unit)} was found."
         if corpus["narrowed"]:
             tone, headline = "caution", "no leak found in the text that was searched"
-    for level in ("too_short", "unchecked"):
+    for level in levels.UNCLEARED:
         if whole[level]:
             text += " " + linked(f"{LEVEL_WORDS[level].capitalize()}: {whole[level]:,}", _where(whole, level)) + "."
     if corpus["index"]:
@@ -102,6 +104,7 @@ def _verdict(whole: Row, tasks: list[Row], corpus: Row) -> Text:
         text += f" {coverage.OUTDATED}"
     elif whole["unchecked"]:
         text += " The search is not complete: finish the scan."
+    text += f" {coverage.paraphrases(tasks)}" if whole["task"] == ANSWER else ""
     return Text(f"{text} Corpus: {corpus['read']}.", tone, f"{whole['dataset']} {whole['split']}: {headline}.", links)
 
 

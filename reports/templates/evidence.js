@@ -4,7 +4,7 @@
   if (!box) return;
   const FIRST = 25; // entries shown until the reader asks for some
   const RANKS = ["labelled", "annotated", "text"];
-  const GROUPS = new Map([["found", RANKS], ["unknown", ["too_short", "unchecked"]]]);
+  const GROUPS = new Map([["found", RANKS], ["unknown", ["similar", "too_short", "unchecked"]]]);
   const form = box.querySelector("form");
   const links = [...document.querySelectorAll("a[data-where]")];
   const [status, rest, more] = ["status", "rest", "more"].map((id) => document.getElementById(id));

@@ -22,6 +22,7 @@ from ..run.cautions import warn_of_neighbours
 from ..run.pool import Lost, cores, run_locally
 from ..run.stored import located, stored_rows
 from .finding import Finder
+from .paraphrases import check_similar
 from .planning import tasks_for
 from .shard import Product, Task, clean_shard
 
@@ -69,6 +70,7 @@ def clean_corpus(
     chosen = {dataset.name: chosen_splits(splits, dataset.name, dataset.splits) for dataset in leaking}
     _require_whole_scan(store, name, rows, list(chosen))
     pairs = [f"{dataset}/{split}" for dataset, own in chosen.items() for split in own]
+    check_similar(store, name, pairs, level)
     query = {"corpus": name, "levels": at_least(level), "splits": pairs, "most": max_documents}
     dropped = store.run("reads/documents_to_clean", query)
     _warn_of_short(store, name, chosen, level)

@@ -14,6 +14,7 @@ from ...core.errors import TagleakError
 from ...core.levels import Level, at_least, chosen_splits
 from ...core.outputs import OutputFolder
 from ...core.wording import counted, noun
+from .paraphrases import check_similar
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ def clean_dataset(
     if corpus is not None or not store.query("FROM shards LIMIT 1"):
         get_corpus(store, corpus)
     levels, splits = at_least(level), chosen_splits(splits, dataset.name, dataset.splits)
+    check_similar(store, corpus, [f"{dataset.name}/{split}" for split in splits], level)
     rows = store.run("reads/exposed_sentences", {"dataset": name, "corpus": corpus, "splits": splits})
     exposed = {(row["split"], row["position"]) for row in rows if row["level"] in levels}
     if unchecked := {(row["split"], row["position"]) for row in rows if row["level"] == "unchecked"} - exposed:

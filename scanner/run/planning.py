@@ -1,7 +1,7 @@
 """Registering a scan's shards, and working out what is still to be done in each."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
 from ...core.db.store import Row, Store, Writer
@@ -37,9 +37,17 @@ def chosen_tagsets(store: Store, settings: ScanSettings, keeps_stored: bool) -> 
 
 
 def register(
-    store: Store, writer: Writer, shards: dict[int, Shard], settings: ScanSettings, keeps_tagsets: bool = False
+    store: Store,
+    writer: Writer,
+    shards: dict[int, Shard],
+    settings: ScanSettings,
+    keeps_tagsets: bool = False,
+    optional: Collection[int] = (),
 ) -> None:
-    """Give every shard a pass for what none of its passes looks for. One that changed loses its rows."""
+    """Give every shard a pass for what none of its passes looks for. One that changed loses its rows.
+
+    `optional` are the ids of searches for paraphrases or translations.
+    """
     passes: dict[int, list[Row]] = defaultdict(list)
     with store.snapshot():
         tagsets = chosen_tagsets(store, settings, keeps_tagsets)
@@ -52,7 +60,7 @@ def register(
     drop(writer, changed, "changed, or read with other settings or by an earlier release")
     sample_size = min(max(_SAMPLE_IN_CORPUS // len(shards), _SAMPLE_IN_SHARD[0]), _SAMPLE_IN_SHARD[-1])
     needs: dict[Searches, list[int]] = defaultdict(list)
-    everything = Searches(tuple(sorted(labels)), tuple(sorted(datasets)), not settings.labels_only)
+    everything = Searches(tuple(sorted(labels)), tuple(sorted({*datasets, *optional})), not settings.labels_only)
     for key in shards:
         needs[_missing(everything, passes[key]) if key in passes else everything].append(key)
     reading = {loose: stored_settings(settings.reading, loose) for loose in (False, True)}
@@ -68,6 +76,7 @@ def register(
             "searches": [
                 asdict(searches)
                 | {"sample_size": sample_size, "shard_ids": keys, "rules": RULES}
+                | {"is_optional": not (searches.labels or searches.all_shapes or datasets & set(searches.datasets))}
                 | {"passes": [max((row["pass"] + 1 for row in passes.get(key, ())), default=0) for key in keys]}
                 for searches, keys in needs.items()
             ],
@@ -89,11 +98,14 @@ def _missing(wanted: Searches, passes: list[Row]) -> Searches:
     )
 
 
-def due_jobs(store: Store, shards: dict[int, Shard], settings: ScanSettings) -> list[Job]:
+def due_jobs(
+    store: Store, shards: dict[int, Shard], settings: ScanSettings, optional: Collection[int] = ()
+) -> list[Job]:
     """The unfinished passes over some shards, in order. Those that need the same searches share one object."""
     return [
         Job(shards[key], key, number, searches, sample_size, lines)
         for row in store.run("reads/unfinished_passes", {"corpus": settings.corpus})
+        if not row["is_optional"] or not set(row["datasets"]).isdisjoint(optional)
         for searches in [Searches(tuple(row["labels"]), tuple(row["datasets"]), row["all_shapes"])]
         for key, number, sample_size, lines in row["passes"]
         if key in shards and not (settings.limit and lines >= settings.limit)

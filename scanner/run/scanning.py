@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -29,6 +30,7 @@ from ..settings import ScanSettings
 from . import cautions
 from .identity import shard_id
 from .outdated import drop_misread, drop_unwanted, follow_moves
+from .paraphrases import store_searches, wanted_searches
 from .planning import due_jobs, register
 from .running import run_jobs
 from .stored import located, refuse_index, stored_rows
@@ -68,8 +70,9 @@ def scan(store: Store, settings: ScanSettings | str | Path | Sequence[str | Path
         with store.writer():
             for dataset in settings.datasets:
                 named_datasets(store, dataset)
+    optional = wanted_searches(store, settings)
     with _loading_kernels(store, settings, groups) as loaded, JoiningWriter(store) as writer, only_scan(store):
-        due, labels = _planned(store, writer, settings, groups)
+        due, labels = _planned(store, writer, settings, groups, optional)
         with waiting_for("Starting (the first scan also compiles its kernels)"):
             loaded()
         for (group, _), jobs in zip(groups, due, strict=True):
@@ -102,7 +105,7 @@ def _loading_kernels(store: Store, settings: ScanSettings, groups: list[Group]) 
 
 
 def _planned(
-    store: Store, writer: Writer, settings: ScanSettings, groups: list[Group]
+    store: Store, writer: Writer, settings: ScanSettings, groups: list[Group], optional: list[list[Row]]
 ) -> tuple[list[list[Job]], tuple[str, ...]]:
     """Register the scan. Gives the jobs of each group, and all the labels that are counted in the corpus."""
     corpus = {"corpus": settings.corpus}
@@ -118,9 +121,12 @@ def _planned(
         follow_moves(writer, known, shards, group)
     with writer.holding():
         record_run(writer, "scan", asdict(settings) | {"shards": [remote.public(str(s)) for s in settings.shards]})
+        store_searches(writer, optional)
+        ids = [[row["search_id"] for row in own] for own in optional]
         for group, shards in groups:  # all are registered first, so that none looks finished while it waits
-            register(store, writer, shards, group, keeps_tagsets=not settings.shards)
-        due = [due_jobs(store, _part(shards, settings), group) for group, shards in groups]
+            for own in ids or [[]]:
+                register(store, writer, shards, group, keeps_tagsets=not settings.shards, optional=own)
+        due = [due_jobs(store, _part(shards, settings), group, {*chain(*ids)}) for group, shards in groups]
         return due, tuple(row["label"] for row in store.run("reads/corpus_labels", corpus))
 
 

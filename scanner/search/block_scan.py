@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.identity import hash63
+from ...core.language import languages
 from ..kernels.prefilter import Prefilter
 from ..readers.blocks import Block
 from ..shapes import Found, SentenceFinder
@@ -18,7 +19,6 @@ from .documents import document_row, places_of, subset_of
 from .hits import Hits, Occurrence
 from .jobs import Job, Plan
 from .labels import LabelMatcher
-from .language import languages
 from .rows import Findings, FoundSentence
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class BlockScanner:
         if self._plan.search and self._job.searches.datasets:
             from .copies import with_copies  # which loads numba
 
-            return with_copies(blocks, self._plan.search, self._job, self._plan.reading)
+            return with_copies(blocks, self._plan.search, self._job, self._plan)
         return ((block, findings) for block, findings, _ in blocks)
 
     def _sentences(self, text: str, starts: Sequence[int], data: bytes, ends: Offsets) -> list[Found]:

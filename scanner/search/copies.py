@@ -2,36 +2,71 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ...matching.measuring.matches import Match
 from ...matching.search import Search
 from ..readers.blocks import Block
-from ..settings import ReadSettings
 from .block_scan import Scanned
 from .documents import document_row, places_of
-from .jobs import Job
+from .jobs import Job, Plan
 from .neighbourhood import with_neighbours
 from .rows import KEPT, Findings, FoundAnswer, Mark, Place, TextMatch
+
+if TYPE_CHECKING:  # it loads scipy
+    from ...matching.paraphrases.checks import Resemblance
 
 _LONGEST_EXCERPT, _LONGEST_CONTEXT, _MOST_PLACES = 600, 6000, 10
 
 
-def with_copies(
-    blocks: Iterable[Scanned], search: Search, job: Job, reading: ReadSettings
-) -> Iterator[tuple[Block, Findings]]:
+def with_copies(blocks: Iterable[Scanned], search: Search, job: Job, plan: Plan) -> Iterator[tuple[Block, Findings]]:
     """Add the rows for its copies to each block's findings."""
     for (block, findings, _), matches in with_neighbours(blocks, search):
         by_line, known = defaultdict(list), {document.line for document in findings.documents}
+        texts = {}
         for line, match in matches:
-            if search.targets.identity(match.row)[0] in job.searches.datasets:
-                by_line[line].append(match)
-        for line, own in sorted(by_line.items()):
+            if (sentence := search.targets.identity(match.row))[0] in job.searches.datasets:
+                by_line[line].append(_row(match, job.shard_id, line, sentence))
+                texts[line] = match.copy.document.text
+        for finder in (one for one in plan.finders if not set(one.ids.values()).isdisjoint(job.searches.datasets)):
+            copies = [(line - block.first_line, match) for line, match in matches]
+            for found in finder.search.resemblances(block.text, block.offsets, copies):
+                dataset, split, position = search.targets.identity(found.row)
+                line = block.first_line + found.document.number
+                if (search_id := finder.ids.get(dataset, -1)) in job.searches.datasets:
+                    by_line[line].append(_likeness_row(found, job.shard_id, line, (search_id, split, position)))
+                    texts[line] = found.document.text
+        for line, rows in sorted(by_line.items()):
             if line not in known:
-                findings.documents.append(document_row(block, line, job.shard_id, reading))
-            rows = [_row(match, job.shard_id, line, search.targets.identity(match.row)) for match in own]
-            where = places_of(own[0].copy.document.text, block.document(line), [row.start for row in rows])
+                findings.documents.append(document_row(block, line, job.shard_id, plan.reading))
+            where = places_of(texts[line], block.document(line), [row.start for row in rows])
             findings.text_matches += [row._replace(**where[row.start]) for row in rows]
         yield block, findings
+
+
+def _likeness_row(found: "Resemblance", shard_id: int, line: int, sentence: tuple[int, str, int]) -> TextMatch:
+    text, start, end, verdict = found.document.text, found.start, found.end, found.verdict
+    assert verdict
+    first = max(start - KEPT, 0)
+    return TextMatch(
+        shard_id,
+        line,
+        *sentence,
+        start,
+        end,
+        similarity=min(found.evidence.similarity, 0.99),  # 1 stands for an exact copy
+        supported=None,
+        answers=[],
+        excerpt=text[start : min(end, start + _LONGEST_EXCERPT)],
+        context=text[first : min(end + KEPT, first + _LONGEST_CONTEXT)],
+        context_start=first,
+        marks=[Mark("word", start, end)],
+        reason=verdict.reason,
+        evidence=found.evidence.as_json(),
+        has_passage=False,
+        other_places=[],
+        is_similar=found.is_similar,
+    )
 
 
 def _row(match: Match, shard_id: int, line: int, sentence: tuple[int, str, int]) -> TextMatch:

@@ -95,6 +95,7 @@ class TextMatch(NamedTuple):
     other_places: list[Place]
     field: str | None = None
     text_line: int | None = None
+    is_similar: bool | None = None  # only for a paraphrase or a translation
 
 
 @dataclass

@@ -14,7 +14,11 @@ SELECT
     END AS other_places,
     v.rejected, v.note, v.file, v.judged
 FROM private.named_copies(false) AS c
-LEFT JOIN (FROM private.text_matches WHERE supported IS NOT NULL) AS t USING (shard_id, line, dataset_id, split, position)
+LEFT JOIN (
+    SELECT DISTINCT ON (shard_id, line, dataset_id, split, position) *
+    FROM (FROM private.text_matches WHERE supported IS NOT NULL UNION ALL BY NAME FROM private.stored_likenesses() WHERE is_similar)
+    ORDER BY supported IS TRUE DESC, is_similar IS TRUE DESC
+) AS t USING (shard_id, line, dataset_id, split, position)
 LEFT JOIN (
     SELECT DISTINCT ON (shard_id, line, dataset_id, split, position) *
     FROM private.annotated_matches

@@ -8,6 +8,7 @@ WITH corpora AS (
     JOIN (
         SELECT shard_id, bool_or(all_shapes) AND bool_and(done) AS all_shapes, max(documents) > 0 AS has_documents
         FROM private.passes
+        WHERE done OR NOT is_optional
         GROUP BY shard_id
     ) USING (shard_id)
     GROUP BY corpus

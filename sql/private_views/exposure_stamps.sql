@@ -6,7 +6,7 @@ SELECT
     md5(concat_ws(
         ' ', c.dataset_id, c.by_any_rules, s.shards, m.matches, m.strengths, m.places,
         CASE WHEN NOT c.by_any_rules OR r.rules = 1 THEN NULL WHEN r.rules = 2 THEN 'true' ELSE r.rules::VARCHAR END,
-        u.seen, x.rejected
+        u.seen, x.rejected, 'similar ' || l.places
     )) AS stamp
 FROM private.coverage AS c
 JOIN (SELECT corpus, bit_xor(shard_id) AS shards FROM private.shards GROUP BY corpus) AS s USING (corpus)
@@ -34,6 +34,9 @@ LEFT JOIN (
     WHERE NOT supported
     GROUP BY ALL
 ) AS u USING (corpus, dataset_id)
+LEFT JOIN (
+    SELECT corpus, dataset_id, sum(position + 1) AS places FROM private.likenesses WHERE level = 'similar' GROUP BY ALL
+) AS l USING (corpus, dataset_id)
 LEFT JOIN (
     SELECT corpus, dataset_id, md5(string_agg(copy, ' ' ORDER BY copy)) AS rejected
     FROM private.rejected

@@ -1,6 +1,6 @@
 -- One row per experiment and linked set of corpora: the score, the clean score, the share exposed and the gap.
--- The clean score is that of all that is not exposed, which is `unchecked`, `too_short` or `clean`. `not_found_score` is
--- that of the `clean` ones alone.
+-- The clean score is that of all that is not exposed, which is `similar`, `unchecked`, `too_short` or `clean`.
+-- `not_found_score` is that of the `clean` ones alone.
 WITH levels AS MATERIALIZED (
     FROM leak_effect
 ), rest AS (
@@ -12,6 +12,7 @@ WITH levels AS MATERIALIZED (
         coalesce(max(sentences) FILTER (level = 'labelled'), 0) AS labelled,
         coalesce(max(sentences) FILTER (level = 'unchecked'), 0) AS unchecked,
         coalesce(max(sentences) FILTER (level = 'too_short'), 0) AS too_short,
+        coalesce(max(sentences) FILTER (level = 'similar'), 0) AS "similar",
         coalesce(max(sentences) FILTER (level = 'clean'), 0) AS not_found,
         max(score) FILTER (level = 'clean') AS not_found_score
     FROM levels
@@ -22,7 +23,7 @@ SELECT
     clean_score, x.score AS exposed_score, x.sentences + unexposed AS sentences, x.sentences AS exposed,
     100 * x.sentences / (x.sentences + unexposed) AS exposed_share, unchecked, too_short,
     x.gap, x.gap_low, x.gap_high, x.detectable, x.covariate, x.note, x.experiment, not_found, not_found_score,
-    labelled, x.corpora, x.step, x.step_corpus, clean_score_note
+    labelled, x.corpora, x.step, x.step_corpus, clean_score_note, "similar"
 FROM levels AS x
 JOIN rest USING (experiment, corpus)
 JOIN private.described_experiments AS e USING (experiment)

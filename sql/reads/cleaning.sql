@@ -1,6 +1,7 @@
 -- name: documents_to_clean
 -- The documents of a corpus that hold a sentence at one of some levels, other than one that too many documents hold.
--- Each of $splits is a dataset's name, a slash and a split. `items` is NULL where one was rebuilt from among its labels.
+-- Each of $splits is a dataset's name, a slash and a split. `items` is NULL where one was rebuilt from among its labels
+-- or is only similar, since no cut is sure to remove that.
 WITH rebuilt AS (
     SELECT DISTINCT s.path AS shard, m.line, d.name AS dataset, true AS is_rebuilt
     FROM private.annotated_matches AS m
@@ -11,7 +12,7 @@ WITH rebuilt AS (
 )
 SELECT
     shard, line, any_value(record_id) AS id, list(DISTINCT dataset ORDER BY dataset) AS datasets, count(*) AS sentences,
-    CASE WHEN count(is_rebuilt) = 0 THEN list({'dataset': dataset, 'split': split, 'position': position}) END AS items
+    CASE WHEN count(is_rebuilt) = 0 AND bool_and(level <> 'similar') THEN list({'dataset': dataset, 'split': split, 'position': position}) END AS items
 FROM (
     SELECT *, count(DISTINCT text_hash) OVER (PARTITION BY dataset, split, position) AS holders
     FROM (
@@ -20,6 +21,10 @@ FROM (
         SELECT corpus, dataset, split, position, shard, line, record_id, text_hash, 'too_short' AS level
         FROM private.sightings
         WHERE list_contains($levels::VARCHAR[], 'too_short')
+        UNION ALL BY NAME
+        SELECT corpus, dataset, split, position, shard, line, record_id, text_hash, level
+        FROM private.likenesses
+        WHERE list_contains($levels::VARCHAR[], level)
     )
     WHERE corpus = $corpus AND list_contains($splits::VARCHAR[], dataset || '/' || split)
 )

@@ -26,11 +26,11 @@ WHERE corpus = $corpus
 
 -- name: unfinished_passes
 -- A corpus's unfinished passes, grouped by what they search for.
-SELECT labels, datasets, all_shapes, list([shard_id, pass, sample_size, lines]) AS passes
+SELECT labels, datasets, all_shapes, is_optional, list([shard_id, pass, sample_size, lines]) AS passes
 FROM private.current_passes
 JOIN private.shards USING (shard_id)
 WHERE corpus = $corpus AND NOT done
-GROUP BY labels, datasets, all_shapes
+GROUP BY labels, datasets, all_shapes, is_optional
 
 -- name: stored_shards
 -- A corpus's shards, with what is needed to read them again.

@@ -29,14 +29,20 @@ WITH met AS (
     WHERE corpus = $corpus AND dataset = $dataset AND task = $task AND split = $split
         AND coalesce(step <= $step::BIGINT, true)
     GROUP BY position
+), rephrased AS (
+    SELECT position
+    FROM private.likenesses
+    WHERE corpus = $corpus AND dataset = $dataset AND split = $split AND level = 'similar'
+        AND coalesce(step <= $step::BIGINT, true)
 ), sighted AS (
     SELECT position FROM private.sightings WHERE corpus = $corpus AND dataset = $dataset AND split = $split
 )
 SELECT
     CASE
-        WHEN x.documents = 0 THEN x.level
+        WHEN x.documents = 0 AND x.level <> 'similar' THEN x.level
         WHEN met.copies > 0 THEN ['text', 'annotated', 'labelled'][met.strength]
         -- All its copies come later, so it has the level that it would have without them.
+        WHEN position IN (FROM rephrased) THEN 'similar'
         WHEN s.too_short OR position IN (FROM sighted) THEN 'too_short'
         WHEN t.by_any_rules AND NOT t.outdated THEN 'clean'
         ELSE 'unchecked'
@@ -67,7 +73,7 @@ FROM private.current_effects AS l
 ORDER BY
     l.subject <> '', l.copies <> '', dataset, task, split, label_set, k, metric, experiment, len(corpora) DESC, corpus,
     l.subject, list_position(['1', '2-9', '10+'], l.copies),
-    list_position(['exposed', 'unexposed', 'labelled', 'annotated', 'text', 'too_short', 'unchecked', 'clean'], level)
+    list_position(['exposed', 'unexposed', 'labelled', 'annotated', 'text', 'similar', 'too_short', 'unchecked', 'clean'], level)
 
 -- name: other_imports
 -- Imported experiments of a model on a split, other than those of one file.

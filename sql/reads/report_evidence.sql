@@ -51,7 +51,7 @@ ORDER BY ALL
 
 -- name: report_entries
 -- `$most` sentences, with their best copy for each task in each corpus and in each of `$sources`. Every split, level
--- and source takes turns, so that a small count is shown whole. Those that were not found get `$unknown` turns.
+-- and source takes turns, so that a small count is shown whole. Those with no text to show get `$unknown` turns.
 -- Within a round, the order is that of `$datasets`.
 WITH best AS MATERIALIZED (
     SELECT corpus, dataset, split, position, source, task, strength, shard, line
@@ -64,7 +64,7 @@ WITH best AS MATERIALIZED (
 ), exposures AS MATERIALIZED (
     SELECT
         corpus, dataset, split, position, max(documents) AS documents, bool_or(in_other_split) AS in_other_split,
-        min(list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked'], level)) AS rank
+        min(list_position(['labelled', 'annotated', 'text', 'similar', 'too_short', 'unchecked'], level)) AS rank
     FROM exposure
     SEMI JOIN (SELECT unnest($splits, recursive := true)) USING (corpus, dataset, split)
     WHERE level <> 'clean'
@@ -81,12 +81,12 @@ WITH best AS MATERIALIZED (
     SELECT dataset, split, position, row_number() OVER (PARTITION BY corpus, dataset, split, min(rank) ORDER BY position) AS turn
     FROM exposures
     GROUP BY dataset, split, position, ROLLUP (corpus)
-    QUALIFY turn <= $unknown OR max(documents) > 0
+    QUALIFY turn <= $unknown OR min(rank) <= 4
 ), chosen AS MATERIALIZED (
     SELECT
         dataset, split, position, turn, min(rank) AS rank, sum(documents)::BIGINT AS documents,
         bool_or(in_other_split) AS in_other_split,
-        list({corpus: corpus, level: ['too_short', 'unchecked'][rank - 3]}) FILTER (documents = 0) AS unknown
+        list({corpus: corpus, level: ['similar', 'too_short', 'unchecked'][rank - 3]}) FILTER (documents = 0) AS unknown
     FROM (SELECT dataset, split, position, min(turn) AS turn FROM turns GROUP BY ALL)
     JOIN exposures USING (dataset, split, position)
     GROUP BY dataset, split, position, turn
@@ -156,6 +156,17 @@ WITH best AS MATERIALIZED (
         GROUP BY corpus, dataset, split, position
     )
     GROUP BY ALL
+), rephrased AS (
+    SELECT dataset, split, position, list(l ORDER BY corpus) AS likenesses
+    FROM (
+        SELECT DISTINCT ON (l.corpus, dataset, split, position) l.*, s.layout
+        FROM private.likenesses AS l
+        JOIN private.shards AS s USING (shard_id)
+        WHERE level = 'similar'
+        ORDER BY method, similarity DESC, shard, line
+    ) AS l
+    SEMI JOIN chosen USING (dataset, split, position)
+    GROUP BY dataset, split, position
 ), gold AS (
     SELECT dataset, split, position, map(list(task ORDER BY task DESC), list(labels ORDER BY task DESC)) AS gold
     FROM gold_labels
@@ -163,12 +174,14 @@ WITH best AS MATERIALIZED (
     GROUP BY ALL
 )
 SELECT
-    chosen.*, ['labelled', 'annotated', 'text', 'too_short', 'unchecked'][rank] AS level, s.words, gold, copies, places,
+    chosen.*, ['labelled', 'annotated', 'text', 'similar', 'too_short', 'unchecked'][rank] AS level, s.words, gold, copies, places,
+    likenesses,
     CASE WHEN i.question IS NOT NULL THEN i END AS item
 FROM chosen
 JOIN sentences AS s USING (dataset, split, position)
 LEFT JOIN copies USING (dataset, split, position)
 LEFT JOIN places USING (dataset, split, position)
+LEFT JOIN rephrased USING (dataset, split, position)
 LEFT JOIN gold USING (dataset, split, position)
 LEFT JOIN (
     SELECT d.name AS dataset, i.* FROM private.items AS i JOIN private.datasets AS d USING (dataset_id)

@@ -16,8 +16,18 @@ ORDER BY corpus
 -- How each corpus was searched: the settings of its shards, or the index that it was looked up in.
 SELECT
     corpus, list(DISTINCT settings ORDER BY settings) AS settings, any_value(i."index") AS "index",
-    any_value(counted) AS counted, corpus IN (SELECT corpus FROM private.coverage WHERE outdated) AS outdated
+    any_value(counted) AS counted, corpus IN (SELECT corpus FROM private.coverage WHERE outdated) AS outdated,
+    coalesce(any_value(l.paraphrases), false) AS paraphrases, any_value(l.translation_model) AS translation_model
 FROM private.shards
+LEFT JOIN (
+    SELECT
+        corpus, bool_and(coalesce(paraphrases, false)) AS paraphrases,
+        if(count(translation_model) = count(*), min(translation_model), NULL) AS translation_model
+    FROM private.coverage
+    LEFT JOIN private.likeness_coverage USING (corpus, dataset_id)
+    WHERE list_contains(tasks, 'answer')
+    GROUP BY corpus
+) AS l USING (corpus)
 LEFT JOIN indexes AS i USING (corpus)
 GROUP BY corpus
 
@@ -43,12 +53,13 @@ ORDER BY corpus, dataset, list_position(['test', 'dev', 'train'], split), list_p
 SELECT
     dataset, split, by_task, min(task) AS task, count(*) AS size,
     count(*) FILTER (rank = 1) AS labelled, count(*) FILTER (rank = 2) AS annotated, count(*) FILTER (rank = 3) AS text,
-    count(*) FILTER (rank = 4) AS too_short, count(*) FILTER (rank = 5) AS unchecked, count(*) FILTER (rank = 6) AS clean,
-    count(*) FILTER (rank <= 3) AS found, count(*) FILTER (rank IN (4, 5)) AS unknown
+    count(*) FILTER (rank = 4) AS "similar", count(*) FILTER (rank = 5) AS too_short,
+    count(*) FILTER (rank = 6) AS unchecked, count(*) FILTER (rank = 7) AS clean,
+    count(*) FILTER (rank <= 3) AS found, count(*) FILTER (rank IN (4, 5, 6)) AS unknown
 FROM (
     SELECT
         dataset, split, task AS own_task, grouping(task) = 0 AS by_task, min(task) AS task,
-        min(list_position(['labelled', 'annotated', 'text', 'too_short', 'unchecked', 'clean'], level)) AS rank
+        min(list_position(['labelled', 'annotated', 'text', 'similar', 'too_short', 'unchecked', 'clean'], level)) AS rank
     FROM exposure AS x
     WHERE corpus IN (SELECT unnest($corpora::VARCHAR[]))
     GROUP BY dataset, split, position, ROLLUP (x.task)
@@ -99,7 +110,7 @@ SELECT
     experiment, model, dataset, task, split, label_set, k, corpus, corpora, step, step_corpus, subject,
     (sum(sentences) FILTER (level IN ('exposed', 'unexposed')))::BIGINT AS items,
     coalesce(max(sentences) FILTER (level = 'exposed'), 0) AS exposed,
-    coalesce(sum(sentences) FILTER (level IN ('too_short', 'unchecked')), 0)::BIGINT AS unknown,
+    coalesce(sum(sentences) FILTER (level IN ('similar', 'too_short', 'unchecked')), 0)::BIGINT AS unknown,
     max(score) FILTER (level = 'unexposed') AS clean_score, max(score) FILTER (level = 'clean') AS not_found_score,
     max(score) FILTER (level = 'exposed') AS exposed_score, max(gap) FILTER (level = 'exposed') AS gap,
     max(gap_low) FILTER (level = 'exposed') AS gap_low, max(gap_high) FILTER (level = 'exposed') AS gap_high

@@ -24,6 +24,6 @@ FROM private.copies WHERE dataset = $dataset AND split = $split AND position = $
 -- The documents and sentences whose copies were rejected, but for those that would have exposed nothing.
 SELECT corpus, dataset, split, count(*) AS copies, count(DISTINCT position) AS sentences
 FROM rejections
-WHERE NOT stale AND level <> 'too_short'
+WHERE NOT stale AND level NOT IN ('similar', 'too_short')
 GROUP BY ALL
 ORDER BY ALL

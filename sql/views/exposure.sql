@@ -1,5 +1,5 @@
 -- One row per corpus, dataset, task, split and position: how far the sentence leaked.
--- level: labelled, annotated, text (these three are exposed), too_short, unchecked or clean.
+-- level: labelled, annotated, text (these three are exposed), similar, too_short, unchecked or clean.
 -- documents: Corpus documents that hold the sentence. Copies that were rejected count neither here nor for the level.
 -- distinct_documents: The same, with exact copies counted once.
 -- label_agreement: The best share, 0 to 1, of gold labels that an annotated copy agrees with.
@@ -23,11 +23,13 @@ seen AS (
     JOIN private.shards USING (shard_id)
     WHERE NOT supported OR has_passage
     GROUP BY ALL
-)
+),
+rephrased AS (SELECT (corpus, dataset_id, split, position) FROM private.likenesses WHERE level = 'similar')
 SELECT
     c.corpus, c.dataset, c.task, s.split, s.position,
     CASE
         WHEN f.strength IS NOT NULL THEN ['text', 'annotated', 'labelled'][f.strength]
+        WHEN (c.corpus, s.dataset_id, s.split, s.position) IN (FROM rephrased) THEN 'similar'
         WHEN s.too_short OR seen.is_seen THEN 'too_short'
         WHEN c.complete THEN 'clean'
         ELSE 'unchecked'

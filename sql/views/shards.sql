@@ -32,5 +32,6 @@ JOIN (
         shard_id, bool_and(done) AS done, min(documents) AS documents, min(bytes) AS bytes,
         max(bad_records) AS bad_records, min(error) AS error, min(first_bad_record) AS first_bad_record
     FROM private.passes
+    WHERE done OR NOT is_optional
     GROUP BY shard_id
 ) AS p USING (shard_id)

@@ -32,7 +32,7 @@ SELECT * FROM (
             shard_id, 0 AS pass, flatten(list(labels)) AS labels, flatten(list(datasets)) AS datasets,
             bool_or(all_shapes) AS all_shapes, max(sample_size) AS sample_size, max(lines) AS lines,
             max(documents) AS documents, max(bytes) AS bytes, max(bad_records) AS bad_records,
-            min(first_bad_record) AS first_bad_record, true AS done, max(rules) AS rules
+            min(first_bad_record) AS first_bad_record, true AS done, false AS is_optional, max(rules) AS rules
         FROM tagleak_source.private.current_passes
         WHERE done
         GROUP BY shard_id

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from tagleak.scanner.search.language import languages
+from tagleak.core.language import languages
 from tagleak.scanner.shapes.treebank import treebank_sentences
 from tests.fuzz.sentence import NER, POS, WORDS
 from tests.scanner.shapes.test_shapes import FINDER, SHAPES

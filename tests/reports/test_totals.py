@@ -46,7 +46,7 @@ def test_the_model_card_has_a_row_for_each_score_in_all_the_corpora(release):
         "| exam1 | acc | 10 | 50.0 | 0.0% | 0.0% | 50.0 | – |",
         *(f"| exam{n} | – | 10 | – | 0.0% | 0.0% | – | – |" for n in range(2, 6)),
     ]
-    assert "in the corpora sft (1 of 1 shard read in full" in card and "paraphrases" in card
+    assert "in the corpora sft (1 of 1 shard read in full" in card and "Paraphrases and translations were not" in card
     assert card.count("## ") == 1 and len(card.split()) < 300
 
 

@@ -6,7 +6,7 @@ from ....core.db.store import Row, Store
 from ....core.wording import LEVEL_WORDS, counted, listed, printable
 from ...entries import Entry, plain
 from ..levels import totals
-from .copies import copy_of
+from .copies import copy_of, likeness_of
 from .passages import MOST_WORDS, cut, item_parts, joined, shortened, unshown
 
 MOST_BYTES = 12_000_000
@@ -50,4 +50,5 @@ def _entry(row: Row) -> Entry:
         copies=[copy_of(copy, gold) for copy in row["copies"] or []],
         places={corpus: listed(cut(names, len(names)), _MOST_PLACES) for corpus, names in row["places"] or []},
         unknown={one["corpus"]: one["level"] for one in sorted(row["unknown"] or [], key=lambda one: one["corpus"])},
+        likenesses={one["corpus"]: likeness_of(one) for one in row["likenesses"] or []},
     )

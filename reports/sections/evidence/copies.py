@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ....core.db.store import Row
+from ....core.sentences import ANSWER
 from ...entries import Copy, Passage
 from .passages import MOST_LETTERS, corpus_passage, cut, joined, rebuilt_passage, shortened
 
@@ -28,6 +29,13 @@ def copy_of(row: Row, gold: Mapping[str, list[str]]) -> Copy:
         passage=passage,
         found=cut(row["found"]) if row["found"] and not is_marked else None,
     )
+
+
+def likeness_of(row: Row) -> Copy:
+    """The text that is likely an item in other words. Its reason has its similarity."""
+    place = _place(row | {"shape": None, "similarity": 1}, row)
+    levels, passage = {ANSWER: "similar"}, _passage(row, None)
+    return Copy(row["corpus"], "similar", levels, ANSWER, [], place, row["reason"], passage, None)
 
 
 def _passage(row: Row, rebuilt: Row | None) -> Passage:

@@ -27,7 +27,8 @@ CREATE TABLE private.copy_verdicts (
 CREATE MACRO private.named_copies(only_judged) AS TABLE
 WITH held AS (
     SELECT
-        shard_id, line, dataset_id, split, position, whole_hash, max(strength) AS strength,
+        shard_id, line, dataset_id, split, position, whole_hash,
+        if(max(strength) > 0, max(strength), min(strength)) AS strength,
         list_sort(list_distinct(flatten(list(starts)))) AS starts
     FROM (
         SELECT shard_id, line, dataset_id, split, position, 2 + labelled::INTEGER AS strength, [start] AS starts
@@ -44,13 +45,16 @@ WITH held AS (
             list_concat([start], [one.start FOR one IN other_places])
         FROM private.text_matches
         WHERE supported IS NOT NULL
+        UNION ALL
+        SELECT shard_id, line, dataset_id, split, position, -1, [start] FROM private.stored_likenesses() WHERE is_similar
     )
     JOIN private.documents USING (shard_id, line)
     WHERE NOT only_judged OR printf('%06x', whole_hash % 16777216) IN (SELECT copy[:6] FROM private.copy_verdicts)
     GROUP BY ALL
 )
 SELECT
-    shard_id, line, dataset_id, split, position, ['too_short', 'text', 'annotated', 'labelled'][strength + 1] AS level,
+    shard_id, line, dataset_id, split, position,
+    ['similar', 'too_short', 'text', 'annotated', 'labelled'][strength + 2] AS level,
     printf('%06x', whole_hash % 16777216) || md5(json_array(
         whole_hash, strength, starts, d.name, split, s.words,
         i.question, i.more_texts, i.context, i.choices, i.key, i.other_keys, i.short_answers, i.solution, i.tests

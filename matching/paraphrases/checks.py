@@ -1,0 +1,100 @@
+"""What a paraphrase and a translation must both keep: the item's numbers, its question and its answer."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from ...core.sentences import Item
+from ..deciding import Verdict, decide_likeness
+from ..evidence import Evidence, Likeness
+from ..measuring.answers import read_answers
+from ..measuring.answers.records import Record
+from ..measuring.copies import Copy
+from ..normalising.documents import Document
+from ..normalising.formulas import terms
+from ..targets.targets import Targets
+from .stems import AMOUNTS
+
+_REST_OF_LINE = 300  # characters on each side
+_REPLY = 3000  # characters in which an answer is looked for
+_QUESTION_MARKS = "?？؟"
+_NUMBERING = re.compile(r"^\W*(?:[^\W\d]+ ?)?\d+ ?[.):]\s")
+_BARE_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
+_REPLY_LINE = re.compile(r"(?m)^\W?(?:[A-J][.)]|(?i:answer):) ")
+_CHOICES = re.compile(r"[^\n]*\s+\W{0,2}A[.):] .*\s+\W{0,2}B[.):] ")
+
+
+@dataclass(frozen=True)
+class Resemblance:
+    """A span of a document's characters that resembles an item."""
+
+    row: int
+    document: Document
+    start: int
+    end: int
+    evidence: Likeness
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return decide_likeness(self.evidence)
+
+    @property
+    def is_similar(self) -> bool:
+        return (verdict := self.verdict) is not None and verdict.level == "similar"
+
+
+def check(found: Resemblance, targets: Targets) -> None:
+    """Fill in the evidence of what it asks."""
+    item, own, evidence = targets.sentence(found.row).as_item(), targets.target(found.row).text, found.evidence
+    statement = _statement(found.document.text, found.start, found.end)
+    has_question = any(mark in found.document.text[found.start : found.end] for mark in _QUESTION_MARKS)
+    evidence.asks_nothing = own.rstrip().endswith("?") and not has_question
+    evidence.is_in_reply = _is_in_reply(found, item)
+    evidence.wants_code = bool(item.tests)
+    # The examples that follow a task for code may be any.
+    ours, theirs = _numbers(own.partition("\n\n")[0] if item.tests else own), _numbers(statement)
+    evidence.numbers = len(ours & theirs)
+    evidence.lost_numbers = len(ours - theirs)
+    evidence.added_numbers = len(theirs - _numbers("\n".join([*item.texts, *item.choices])))
+    evidence.answer = _answer(found, item, targets)
+
+
+def _statement(text: str, start: int, end: int) -> str:
+    """The whole of a span's lines, as far as the question goes. A solution would supply numbers by chance."""
+    low = max(text.rfind("\n", max(start - _REST_OF_LINE, 0), start) + 1, start - _REST_OF_LINE)
+    lines = text[low:end] + text[end : end + _REST_OF_LINE].partition("\n")[0]
+    asked = max(lines.rfind(mark, (start + end) // 2 - low, end - low) for mark in _QUESTION_MARKS)
+    return _NUMBERING.sub("", lines[: asked + 1] or lines)
+
+
+def _is_in_reply(found: Resemblance, item: Item) -> bool:
+    """Whether it starts in a choice or an answer, or takes in a list of choices that the item does not have."""
+    text, start, end = found.document.text, found.start, found.end
+    line = text.rfind("\n", max(start - _REST_OF_LINE, 0), start) + 1
+    has_list = len(_REPLY_LINE.findall(text, start, end)) > 1 and not (
+        item.choices or _REPLY_LINE.search(item.question)
+    )
+    return has_list or bool(line and _REPLY_LINE.match(text, line))
+
+
+def _numbers(text: str) -> Counter[str]:
+    """1 is left out, since `1 hour` is also `an hour`, and `one` is mostly no number."""
+    amounts = (AMOUNTS.get(term, term) for term in terms(_BARE_POINT.sub("0.", text)))
+    return Counter(amount for amount in amounts if amount[0].isdigit() and amount != "1")
+
+
+def _answer(found: Resemblance, item: Item, targets: Targets) -> Literal["gold", "other"] | None:
+    text, start, end = found.document.text, found.start, found.end
+    copy = Copy(targets.target(found.row), found.document, 0, 0, start, end, [], Evidence())
+    record = Record(copy, start, min(end + _REPLY, len(text)), (), start, end)
+    dataset = targets.dataset[found.row]
+    reading = read_answers(targets.sentence(found.row), record, targets.labels[dataset], targets.classes[dataset])
+    if item.choices and not reading.choices:
+        return "other" if _CHOICES.match(text, end, end + _REPLY) and not found.evidence.language else None
+    if not reading.answers:
+        return None
+    if not reading.answers[0].labelled:
+        return "other"
+    is_class = not set(item.short_answers).isdisjoint(targets.classes[dataset])  # such as yes, which half of them have
+    return None if is_class or 0 < len(item.choices) <= 2 else "gold"

@@ -1,0 +1,91 @@
+import pickle
+import random
+
+import numpy as np
+import pytest
+
+from tagleak.core.errors import TagleakError
+from tagleak.matching import Matcher, deciding
+from tagleak.matching.paraphrases.bags import Bags, row_of
+from tagleak.matching.paraphrases.stems import stems_of, words_in
+from tests.rewordings import FERRY, GERMAN, HONEY, ITEMS, PROSE, ByNames
+
+
+@pytest.fixture(scope="module")
+def matcher():
+    return pickle.loads(pickle.dumps(Matcher.from_records(ITEMS, paraphrases=True)))
+
+
+def found(matcher, text):
+    return [(leak.position, leak.level) for leak in matcher.check(text)]
+
+
+def test_a_paraphrase_is_similar_only_if_asked_for(matcher):
+    [leak] = matcher.check(
+        {"messages": [{"role": "user", "content": HONEY}, {"role": "assistant", "content": "#### 59"}]}
+    )
+    assert (leak.position, leak.level, leak.field) == (0, "similar", "messages.0.content")
+    assert leak.reason.startswith("In other words") and leak.reason.endswith("its answer follows.")
+    assert found(Matcher.from_records(ITEMS), HONEY) == []
+    assert found(Matcher.from_records(ITEMS, level="similar"), HONEY) == [(0, "similar")]
+
+
+def test_it_is_found_inside_a_long_document_whatever_the_batch(matcher):
+    text = f"{PROSE}é {FERRY} {PROSE}"
+    [leak] = matcher.check(text)
+    assert leak.position == 1 and FERRY in text[leak.start : leak.end] and leak.end - leak.start < len(FERRY) + 5
+    assert matcher.check_many(["", PROSE, text, "?"]) == [[], [], [leak], []]
+
+
+def test_a_copy_keeps_its_own_level(matcher):
+    assert found(matcher, f"{ITEMS[0]['question']}\n\n{HONEY}") == [(0, "text")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HONEY.replace("25", "31"),
+        HONEY.replace("6 jars", "eight jars"),
+        HONEY.replace("25", "31") + "\nShe had 84 jars, of which 25 were small and 31 were sold.",
+        HONEY + "\nAnswer: 84",
+        ITEMS[0]["question"].replace("jars of honey does she have left", "jars would a beekeeper in Portugal harvest"),
+    ],
+)
+def test_another_problem_is_no_paraphrase(matcher, text):
+    assert (0, "similar") not in found(matcher, text)
+
+
+def test_neither_is_a_stock_request_for_code_nor_a_passage():
+    task = {"text": "Write a function to reverse a given string.", "code": "def f(s): return s[::-1]"}
+    code = Matcher.from_records([task | {"test_list": ["assert f('ab') == 'ba'"]}], paraphrases=True)
+    assert found(code, "Create a Java method that reverses the string that it is given.") == []
+    passage = (
+        f"{PROSE[:200]} Why did the lighthouse keeper of Skerryvore abandon his lantern in the gale? Nobody knows."
+    )
+    question = "For what reason was the Skerryvore lighthouse lantern abandoned by its keeper during a gale?"
+    reading = Matcher.from_records([{"context": passage, "question": question, "answer": "fear"}], paraphrases=True)
+    assert found(reading, passage) == []
+    assert found(reading, passage[200:].removesuffix(" Nobody knows.")) == [(0, "similar")]
+
+
+def test_only_other_languages_are_embedded():
+    embed = ByNames()
+    matcher = Matcher.from_records(ITEMS, paraphrases=True, embed=embed)
+    own, english, changed = matcher.check_many([GERMAN, f"Osvaldo went home. {PROSE}", GERMAN.replace("15", "16")])
+    assert [(leak.position, leak.level) for leak in own] == [(2, "similar")] and "(de)" in own[0].reason
+    assert english == changed == [] and not any("committee" in text for text in embed.seen)
+    with pytest.raises(TagleakError, match="paraphrases"):
+        Matcher.from_records(ITEMS, embed=embed)
+
+
+def test_the_sparse_product_finds_what_counting_would(matcher):
+    bags, draw = Bags(matcher._search.targets, [0, 1, 2]), random.Random(0)
+    pools = [(item["question"] + PROSE[:100]).split() for item in ITEMS]
+    words = words_in([" ".join(draw.choices(draw.choice(pools), k=draw.randrange(40))) for _ in range(200)])
+    columns, expected = bags.columns(stems_of(words)), set()
+    for first, stop in zip(words.firsts, words.firsts[1:], strict=False):
+        for item in range(3):
+            bits = bags.weights[np.intersect1d(row_of(bags.own, item), columns[first:stop])].sum()
+            if bits >= max(deciding.FEW_STEMS, deciding.ALIKE * bags.totals[item]):
+                expected.add((item, first, stop))
+    assert set(bags.windows(words, columns)) == expected and 20 < len(expected) < 180
