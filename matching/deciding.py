@@ -75,6 +75,10 @@ def decide(evidence: Evidence) -> Verdict | None:
     return Verdict("text", f"{words}{support}.")
 
 
+def is_exposed(evidence: Evidence) -> bool:
+    return (verdict := decide(evidence)) is not None and verdict.level in EXPOSED
+
+
 def _is_from_template(e: Evidence) -> bool:
     return e.stock_share >= TEMPLATE and e.bits < VAST
 
@@ -141,6 +145,8 @@ def _against_chance(e: Evidence) -> str | None:
 
 
 def _words(e: Evidence) -> str:
+    if not (e.dropped or e.misspelt or e.added or e.changed):
+        return "The one word" if e.words == 1 else f"All {e.words:,} words"
     there = f"{e.words - e.dropped:,} of {e.words:,} words" if e.dropped else f"All {e.words:,} words"
     edits = [f"{e.misspelt:,} misspelt"] * bool(e.misspelt) + [counted(e.added, "addition")] * bool(e.added)
     edits += [f"another {e.changed}"] * bool(e.changed)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..core.caching import kept
 from ..core.packing import packed
 from . import deciding
-from .finding.index import Index
+from .finding.index import Index, Wanted
 from .finding.places import Place, places_in
 from .finding.shortest import Lead, shortest_anywhere, shortest_near
 from .kernels.words import Bytes, Words, words_of
@@ -47,7 +47,7 @@ class Search:
         text: Bytes,
         offsets: NDArray[np.int64],
         lines: Sequence[int],
-        with_shortest: Sequence[int] = (),
+        wanted: Wanted | None = None,
         read: Reader | None = None,
     ) -> list[Match]:
         """The matches that have a verdict, in order.
@@ -56,7 +56,7 @@ class Search:
             text: UTF-8 documents that stand end to end.
             offsets: Where each begins, and where the last ends.
             lines: The line of each.
-            with_shortest: The datasets, by number, whose shortest sentences are looked for in every document.
+            wanted: Which of the shortest sentences to look for in every document.
             read: What gives the labels, where the documents are nothing but annotated sentences.
         """
         words, index, targets = words_of(text, offsets), self._index, self.targets
@@ -67,10 +67,10 @@ class Search:
         for row, word in runs:
             own_runs[bisect_right(firsts, word) - 1].append(Lead(row, word, word, 0, is_leak=True))
         matches = []
-        for number in range(len(lines)) if with_shortest else sorted({*own_candidates, *own_runs}):
+        for number in sorted({*own_candidates, *own_runs}) if wanted is None else range(len(lines)):
             document = range(firsts[number], firsts[number + 1])
             places = places_in(document, own_candidates[number], words, index, targets)
-            shortest = shortest_anywhere(document, with_shortest, words, index, targets) if with_shortest else []
+            shortest = [] if wanted is None else shortest_anywhere(document, wanted, words, index, targets)
             if places or shortest or own_runs[number]:
                 found = _Found(Document(words, number), lines[number], places, shortest, own_runs[number])
                 matches += self._measured(found, words, read)

@@ -1,6 +1,5 @@
 """From some documents' words to the few places where a piece of a target may stand."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ _RARE, _COMMON = 30, 23  # the bits of a seed that is always kept, and of one th
 _LARGE_DATASET = 1_000_000  # words
 
 Numbers = NDArray[np.int64]
+Wanted = NDArray[np.bool_]  # by target
 
 
 class Candidate(NamedTuple):
@@ -37,7 +37,7 @@ class Index:
     def __init__(self, targets: Targets) -> None:
         words, ranges, owner = targets.words, targets.ranges, targets.target_of_piece
         self._key, self._spans = words.key, words.starts[ranges].astype(np.int64)
-        self._target, self._dataset = owner, targets.dataset[targets.row_of[owner]]
+        self._target = owner
         self.lengths = np.diff(self._spans).ravel()
         gains = (targets.bits + 2).astype(np.uint8)
         sums = np.concatenate([[0], np.cumsum(gains, dtype=np.int64)])
@@ -54,7 +54,9 @@ class Index:
         self._windows = table_of(hashes, np.arange(len(self._long_spans) * STRIDE))
 
         seeds = choose_seeds(words, ranges, self._long, is_item & is_text & ~is_long, _frequencies(targets))
-        seeds = _kept_seeds(seeds, self._dataset, np.where(is_text, np.where(is_item, 10, 2), 0))
+        seeds = _kept_seeds(
+            seeds, targets.dataset[targets.row_of[owner]], np.where(is_text, np.where(is_item, 10, 2), 0)
+        )
         self._seeds, numbers = seeds[:, :PAIR].copy(), np.arange(len(seeds))
         self._pairs, self._triples = table_of(seeds[:, PAIR], numbers), table_of(seeds[:, TRIPLE], numbers)
 
@@ -100,15 +102,10 @@ class Index:
         run_words = words.starts.searchsorted(runs[:, 1].astype(np.uint32))
         return found, list(zip(run_rows.tolist(), run_words.tolist(), strict=True))
 
-    def shortest_sentences(
-        self, words: Words, first: int, stop: int, datasets: Sequence[int], targets: Numbers | None = None
-    ) -> list[Candidate]:
-        """Their places in a range of words: of those in some datasets, or only of some targets."""
+    def shortest_sentences(self, words: Words, first: int, stop: int, wanted: Wanted) -> list[Candidate]:
+        """Their places in a range of words."""
         rows = self._short(words, first, stop, self._sentences)
-        is_wanted = np.isin(self._dataset[rows[:, 0]], datasets)
-        if targets is not None:
-            is_wanted &= np.isin(self._target[rows[:, 0]], targets)
-        return self._verbatim(words, *rows[is_wanted].T)
+        return self._verbatim(words, *rows[wanted[self._target[rows[:, 0]]]].T)
 
     def partners(self, words: Words, piece: int, first: int, stop: int) -> Numbers:
         """For each word of a piece, the one that it is aligned with in a range of words, or -1."""
@@ -133,7 +130,7 @@ class Index:
         self.candidates(words)
         keep_promising(words, none, self._seeds, self.pieces, np.zeros(STAMPS, np.uint32))
         aligned_places(words, none, self._seeds, self.pieces)
-        self.shortest_sentences(words, 0, 0, [])
+        self._short(words, 0, 0, self._sentences)
         align(words, 0, 0, self.pieces.hashes[:0], self.pieces.gains[:0])
 
     def _short(self, words: Words, first: int, stop: int, table: tuple[Table, int]) -> Numbers:

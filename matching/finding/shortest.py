@@ -1,7 +1,7 @@
 """Sentences too short to search for alone are looked for near other copies, whose neighbours they may be."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from .. import deciding
 from ..kernels.words import Words
 from ..targets.targets import Targets
-from .index import Candidate, Index
+from .index import Candidate, Index, Wanted
 from .places import Place, place_of
 
 _AROUND_LEAK, _AROUND_OTHER = 2000, 40  # words on each side of a copy
@@ -28,14 +28,22 @@ class Lead(NamedTuple):
     is_leak: bool
 
 
+def wanted_near(rows: list[int], is_crowd: bool, targets: Targets) -> Wanted:
+    """The targets that some rows of one dataset could support: their neighbours, or for a crowd, all of the dataset."""
+    first, stop = targets.dataset.searchsorted(targets.dataset[rows[0]] + np.arange(2))
+    near = np.add.outer(rows, np.arange(-deciding.NEARBY, deciding.NEARBY + 1)).clip(first, stop - 1)
+    wanted = np.zeros(len(targets.kind), bool)
+    wanted[slice(first, stop) if is_crowd else targets.first_equal[near]] = True
+    return wanted
+
+
 def shortest_near(document: range, leads: list[Lead], words: Words, index: Index, targets: Targets) -> list[Place]:
     """`leads` are of one dataset. One that is no leak may become one, if those that touch it make it long enough."""
     is_crowd = len({lead.row // deciding.NEARBY for lead in leads}) >= deciding.CROWD
-    rows = np.add.outer([lead.row for lead in leads], np.arange(-deciding.NEARBY, deciding.NEARBY + 1))
-    near = None if is_crowd else targets.first_equal[rows.clip(0, targets.rows - 1)]
-    has_leak, dataset = is_crowd or any(lead.is_leak for lead in leads), targets.dataset[leads[0].row]
+    wanted = wanted_near([lead.row for lead in leads], is_crowd, targets)
+    has_leak = is_crowd or any(lead.is_leak for lead in leads)
     ranges = _merged(leads, _AROUND_LEAK if has_leak else _AROUND_OTHER, document)
-    candidates = [one for span in ranges for one in index.shortest_sentences(words, *span, [dataset], near)]
+    candidates = [one for span in ranges for one in index.shortest_sentences(words, *span, wanted)]
     # The commonest words are sentences too. Most of their places touch no other copy, and fill no line.
     candidates.sort(key=attrgetter("first"))
     kept = _chained(((one.first, one.stop, one) for one in candidates), {lead.stop for lead in leads})
@@ -46,11 +54,9 @@ def shortest_near(document: range, leads: list[Lead], words: Words, index: Index
     return _as_places(sorted(kept), targets) if has_leak or sum(bits.values()) >= deciding.ALONE else []
 
 
-def shortest_anywhere(
-    document: range, datasets: Sequence[int], words: Words, index: Index, targets: Targets
-) -> list[Place]:
+def shortest_anywhere(document: range, wanted: Wanted, words: Words, index: Index, targets: Targets) -> list[Place]:
     """For a document that is known to stand among copies, or to be made of annotated sentences."""
-    candidates = index.shortest_sentences(words, document.start, document.stop, datasets)
+    candidates = index.shortest_sentences(words, document.start, document.stop, wanted)
     return _as_places([one for one in candidates if _stands_out(one, document, words, index)], targets)
 
 

@@ -10,7 +10,7 @@ from typing import get_args
 from ...core.folding import fold
 from ...core.sentences import ANSWER, Item, Sentence
 from .. import deciding
-from ..deciding import Level, Verdict, decide
+from ..deciding import Level, Verdict, decide, is_exposed
 from ..evidence import Evidence
 from ..kernels.words import key_of
 from ..normalising.documents import Span
@@ -42,7 +42,7 @@ class Match:
 
     @property
     def is_exposed(self) -> bool:
-        return (verdict := self.verdict) is not None and verdict.level in deciding.EXPOSED
+        return is_exposed(self.evidence)
 
     @property
     def is_passage(self) -> bool:
@@ -147,7 +147,7 @@ def _is_worth_reading(match: Match, item: Item | None) -> bool:
         best.answer_bits = deciding.ALONE * (not item.choices and is_near(item.short_answers))
         if is_near(item.choices):
             best.lacks_parts, best.setting_bits, best.answer_bits = False, deciding.ALONE, deciding.ALONE
-    return (verdict := decide(best)) is not None and verdict.level in deciding.EXPOSED
+    return is_exposed(best)
 
 
 @lru_cache(maxsize=4096)

@@ -36,7 +36,7 @@ def count_around(matches: Sequence[Match], anchors: Sequence[Match], targets: Ta
     by_split = {targets.split[own[0].row]: own for own in _by_split(anchors, targets)}
     for match in matches:
         if match.evidence.is_set_off and match.evidence.part == "text" and not match.is_exposed:
-            near = _within(by_split.get(targets.split[match.row], []), match.line, deciding.NEARBY)
+            near = within(by_split.get(targets.split[match.row], []), match.line)
             near = [other for other in near if other.copy.target.number != match.copy.target.number]
             lines, passages = {other.line for other in near}, {_passage(other, targets) for other in near}
             match.evidence.crowd = max(match.evidence.crowd, min(len(lines), len(passages)))
@@ -52,9 +52,10 @@ def _by_split(matches: Iterable[Match], targets: Targets) -> list[list[Match]]:
     return list(by_split.values())
 
 
-def _within(matches: Sequence[Match], line: int, reach: int) -> Sequence[Match]:
-    first = bisect_left(matches, line - reach, key=lambda match: match.line)
-    return matches[first : bisect_right(matches, line + reach, first, key=lambda match: match.line)]
+def within(matches: Sequence[Match], line: int) -> Sequence[Match]:
+    """Of some matches in order, those in the records near a line."""
+    first = bisect_left(matches, line - deciding.NEARBY, key=lambda match: match.line)
+    return matches[first : bisect_right(matches, line + deciding.NEARBY, first, key=lambda match: match.line)]
 
 
 def _passage(match: Match, targets: Targets) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+import numpy as np
+
 from ...core.db.store import Row
 from ...core.packing import packed
 from ...matching.measuring.answers.agreement import judge
@@ -27,7 +29,7 @@ def annotated_matches(search: Search, found: list[Row]) -> Iterator[Row]:
         return Reading([Answer(task, v.labelled, v.agreement, [span], v.is_open) for task, v in verdicts.items()])
 
     text, offsets = packed([stream.text.encode() for stream in streams])
-    matches = search.matches(text, offsets, range(len(streams)), range(len(search.targets.names)), read)
+    matches = search.matches(text, offsets, range(len(streams)), np.ones(len(search.targets.kind), bool), read)
     answers = [
         (match, answer)
         for match in matches

@@ -10,8 +10,9 @@ import numpy as np
 
 from ...core.packing import packed
 from ...matching import deciding
+from ...matching.finding.shortest import wanted_near
 from ...matching.measuring.matches import Match, best_of_each
-from ...matching.measuring.neighbours import count_around
+from ...matching.measuring.neighbours import count_around, within
 from ...matching.search import Search
 from .block_scan import Scanned
 
@@ -46,7 +47,7 @@ def with_neighbours(blocks: Iterable[Scanned], search: Search) -> Iterator[tuple
 def _settled(held: _Held, anchors: list[Match], search: Search) -> tuple[Scanned, list[tuple[int, Match]]]:
     matches = held.scanned.matches
     if anchors:
-        matches = matches + _shortest(held, anchors, search)
+        matches = [*matches, *_shortest(held, anchors, search)]
         count_around(matches, anchors, search.targets)
     # What is too short to search for everywhere is in doubt anyway, so to see it is no news.
     kept = (one for one in matches if one.is_exposed or not search.targets.is_too_short[one.row] or one.is_passage)
@@ -54,20 +55,19 @@ def _settled(held: _Held, anchors: list[Match], search: Search) -> tuple[Scanned
     return held.scanned, [(first_line + bisect_left(held.places, one.line), one) for one in best_of_each(kept)]
 
 
-def _shortest(held: _Held, anchors: list[Match], search: Search) -> list[Match]:
-    """The shortest sentences, in the records that have no leak of their dataset but stand near one."""
-    targets, lines = search.targets, defaultdict(set)
+def _shortest(held: _Held, anchors: list[Match], search: Search) -> Iterator[Match]:
+    """The shortest sentences that leaks nearby could support, in the records that have no leak of their dataset."""
+    targets, by_dataset = search.targets, defaultdict(list)
     for anchor in anchors:
         if not anchor.evidence.is_item:
-            lines[int(targets.dataset[anchor.row])].add(anchor.line)
-    found = []
-    for dataset, own in lines.items():
-        ranges = (
-            range(bisect_left(held.places, line - deciding.NEARBY), bisect_right(held.places, line + deciding.NEARBY))
-            for line in own
-        )
-        numbers = sorted({number for near in ranges for number in near if held.places[number] not in own})
-        texts = packed([held.scanned.block.data(number) for number in numbers])
-        matches = search.matches(*texts, [held.places[number] for number in numbers], with_shortest=[dataset])
-        found += [one for one in matches if targets.is_too_short[one.row] and targets.dataset[one.row] == dataset]
-    return found
+            by_dataset[targets.dataset[anchor.row]].append(anchor)
+    for own in by_dataset.values():
+        first = bisect_left(held.places, own[0].line - deciding.NEARBY)
+        leaks = {anchor.line for anchor in own}
+        for number in range(first, bisect_right(held.places, own[-1].line + deciding.NEARBY)):
+            place = held.places[number]
+            if place not in leaks and (near := within(own, place)):
+                is_crowd = len({anchor.line for anchor in near}) >= deciding.CROWD
+                wanted = wanted_near([anchor.row for anchor in near], is_crowd, targets)
+                matches = search.matches(*packed([held.scanned.block.data(number)]), [place], wanted)
+                yield from (one for one in matches if targets.is_too_short[one.row] and wanted[one.copy.target.number])
