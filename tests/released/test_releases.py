@@ -40,7 +40,7 @@ def comparable(rows, columns):
 def corrected(view, rows):
     """Earlier matching rules could miss a copy of any sentence, so what they called clean is unchecked."""
     if view == "leakage":
-        return [row | {"clean": 0, "unchecked": row["unchecked"] + row["clean"]} for row in rows]
+        return [row | {"outdated": True, "clean": 0, "unchecked": row["unchecked"] + row["clean"]} for row in rows]
     if view in ("exposure", "leak_effect", "leak_effect_by_subject"):
         return [
             row | {"level": "unchecked"} if row["level"] == "clean" else row
