@@ -54,7 +54,6 @@ def waiting_for(description: str) -> AbstractContextManager[object]:
     """Show a spinner during work that cannot be counted."""
     if not sys.stderr.isatty():
         return nullcontext()
-    from rich.console import Console
     from rich.text import Text
 
-    return Console(stderr=True).status(Text(description))
+    return _console().status(Text(description))

@@ -83,3 +83,12 @@ def test_translations_take_a_pass_that_may_be_left_unfinished(cli, store, corpus
     assert (row["similar"], row["translation_model"]) == (2, "names")
     [evidence] = store.query("SELECT evidence FROM private.likenesses WHERE method = 'translation'")
     assert json.loads(evidence["evidence"])["language"] == "de"
+
+
+def test_an_audit_counts_the_similar_in_its_clean_score(cli, tmp_path):
+    logs = write_lm_eval(tmp_path / "logs", "sums", ITEMS, {"none": {"acc": [1, 0, 0]}}).parent
+    shard = write_shard(tmp_path / "sft.jsonl", [HONEY])
+    [row] = cli.json("audit", logs, "--corpus", f"sft={shard}", "-o", tmp_path / "out", *FLAGS)
+    assert (row["exposed"], row["similar"], row["not_found_score"]) == (0, 1, 0)
+    card = (tmp_path / "out" / "model-card.md").read_text()
+    assert "includes 1 likely rephrased" in card and "Paraphrases were searched for" in card
