@@ -76,6 +76,11 @@ class Search:
                 matches += self._measured(found, words, read)
         return [match for match in matches if match.verdict]
 
+    def has_shortest(self, text: Bytes, offsets: NDArray[np.int64], wanted: Wanted) -> bool:
+        """Whether one document has any of them. This is far quicker than `matches`."""
+        words = words_of(text, offsets)
+        return bool(shortest_anywhere(range(len(words.hashes)), wanted, words, self._index, self.targets))
+
     def _measured(self, found: _Found, words: Words, read: Reader | None) -> list[Match]:
         targets, document, matches = self.targets, found.document, []
         datasets = {targets.dataset_of(place.target) for place in found.places + found.shortest}

@@ -63,6 +63,7 @@ def matches_of(copies: list[Copy], line: int, targets: Targets, read: Reader | N
             by_row[row].append(copy)
     matches = []
     for record in _records([copy for copy in copies if copy.target.kind == "text"], targets):
+        readings: dict[object, Reading] = {}
         for row in record.copy.target.owners:
             matches.append(match := Match(record.copy, row, line, replace(record.copy.evidence), []))
             sentence = targets.sentence(row)
@@ -71,7 +72,11 @@ def matches_of(copies: list[Copy], line: int, targets: Targets, read: Reader | N
                 _weigh_parts(match, sentence.item, others, targets)
             if read or _is_worth_reading(match, sentence.item):
                 own = replace(record, others=others) if others else record
-                _take(match, read(own, row) if read else _read(sentence, own, row, targets), sentence.item, targets)
+                # A treebank may have one short sentence a hundred times, with the same labels.
+                twins = row if sentence.item else (sentence.words, *sentence.labels.items())
+                if twins not in readings:
+                    readings[twins] = read(own, row) if read else _read(sentence, own, row, targets)
+                _take(match, readings[twins], sentence.item, targets)
     for copy in (copy for copy in copies if copy.target.kind != "text"):
         answers = [Answer(ANSWER, True, copy.evidence.coverage, [(copy.start, copy.end)])]
         is_solution = copy.target.kind == "solution"

@@ -69,5 +69,6 @@ def _shortest(held: _Held, anchors: list[Match], search: Search) -> Iterator[Mat
             if place not in leaks and (near := within(own, place)):
                 is_crowd = len({anchor.line for anchor in near}) >= deciding.CROWD
                 wanted = wanted_near([anchor.row for anchor in near], is_crowd, targets)
-                matches = search.matches(*packed([held.scanned.block.data(number)]), [place], wanted)
+                record = packed([held.scanned.block.data(number)])
+                matches = search.matches(*record, [place], wanted) if search.has_shortest(*record, wanted) else []
                 yield from (one for one in matches if targets.is_too_short[one.row] and wanted[one.copy.target.number])

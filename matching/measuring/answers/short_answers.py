@@ -42,7 +42,7 @@ def read_short_answer(item: Item, record: Record, classes: tuple[str, ...]) -> A
     text, gold = record.text, _spellings(item.short_answers)
     # With the other classes in the pattern, `entailment` is not found in `not entailment`.
     phrases = [*gold, *(one for one in classes if one not in gold and not _FORMULA.search(one))]
-    stated = [span for span in _stated(text) if not is_rejected(item.question, text, *span)]
+    stated = [span for span in _stated(text) if span[0] < span[1] and not is_rejected(item.question, text, *span)]
     values = {value(answer) for answer in item.short_answers if _FORMULA.search(answer)}
     right = [span for span in stated if values and value(text[slice(*span)]) in values]
     wrong = [span for span in stated if span[0] > record.cut and _may_answer(item, text[slice(*span)], classes)]
