@@ -29,7 +29,6 @@ PHRASES = 0.6  # of the runs of words in a solution or in tests
 CHOICES = 0.7  # of the choices
 
 # Paraphrases and translations. `benchmarks/paraphrases.py` says on which pairs these were chosen.
-FEW_STEMS, ALIKE = 12, 0.35  # the bits and the similarity from which a text is measured at all
 WORD, NUMBER = 4, 6  # the bits that each shared word, number and answer adds to its own
 REPHRASED = 26  # the strength of a paraphrase
 BURIED = 31  # and of one far into a document, where there are many more places to resemble an item by chance
@@ -38,7 +37,6 @@ UNCHANGED, SWAPPED = 0.75, 3  # where this share of the words stand in order, a 
 TRANSLATED = 0.88  # the strength of a translation, which starts as its cosine
 PER_NUMBER, PER_DOUBT = 0.04, 0.1  # what each of the first three shared numbers adds to that, and each doubt takes
 FEW_WORDS = 6  # an item with fewer is like any short text on its topic
-NEAR = 0.6  # the cosine from which a text is checked at all
 LOOSE = 0.8  # the share of these from which a text is listed for review
 
 # `too_short` is a sighting that may be chance. A `passage` exposes nothing, since most are public, but it is counted.
@@ -115,7 +113,7 @@ def _is_in_doubt(e: Evidence) -> bool:
 
 def _against_chance(e: Evidence) -> str | None:
     """What shows that the copy is no chance, in words that go on from its count. Empty where its length does."""
-    if e.is_shared and not e.setting_bits:
+    if (e.is_shared or (e.has_choice_list and e.lacks_parts and e.bits < LONG)) and not e.setting_bits:
         return None
     if e.bits >= ALONE:
         return ""

@@ -50,6 +50,7 @@ class Evidence(_Stored):
     setting_bits: float = 0  # of its passage, its choices and its other texts
     has_wrapper: bool = False  # what most items of its dataset begin or end with, or the code around its description
     lacks_parts: bool = False  # its choices, or the other sentence of a pair
+    has_choice_list: bool = False  # lettered choices follow it, be they its own or not
     has_solution: bool = False  # the whole of it, or of its tests
     answer: Literal["gold", "other"] | None = None  # or for a tagged sentence, labels
     answer_bits: float = 0  # of a gold answer that few other items have, where it is given as the reply

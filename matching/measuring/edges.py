@@ -9,6 +9,7 @@ _LINE_START = re.compile(r"[^\w ,][ ]*$|^$")
 _LINE_END = re.compile(r"[^\w\n\"]{0,8}(?:[\n\t\"|<]|\\n|',|$)")
 _GOES_ON = re.compile(r"(?<![.?!:。？])(?:,? [a-z\d]|_\w| ?[-+*/^=(\[{<] ?[\w(\[{<])")
 _LED_UP_TO = re.compile(r"(?:[a-z\d)] |[-+/^=]|[+=(] )\Z")
+_CHOICE_LIST = re.compile(r"\W{1,12}(?:\w+:\W{1,12})?A[.):] .*\s\W{0,4}B[.):] ")
 _LAST_MARKS = ("?", ".", "？", "。")
 
 
@@ -34,6 +35,10 @@ def is_set_off(text: str, start: int, end: int) -> bool:
 def ends_question(text: str, end: int) -> bool:
     """Whether a question mark ends a copy, or its line does."""
     return text[end - 1] in "?？" or bool(_LINE_END.match(text, end))
+
+
+def has_choice_list(text: str, end: int) -> bool:
+    return bool(_CHOICE_LIST.match(text, end, end + 1000))
 
 
 def runs_on(text: str, start: int, end: int) -> bool:

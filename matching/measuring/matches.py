@@ -137,6 +137,7 @@ def _weigh_parts(match: Match, item: Item, others: list[Copy], targets: Targets)
     evidence.setting_bits = sum(other.evidence.bits for other in others)
     is_pair = item.more_texts and set(item.short_answers) & set(targets.classes[targets.dataset[match.row]])
     evidence.lacks_parts = bool(item.choices or (is_pair and not others))
+    evidence.has_choice_list = edges.has_choice_list(match.copy.document.text, match.copy.end)
 
 
 def _is_worth_reading(match: Match, item: Item | None) -> bool:

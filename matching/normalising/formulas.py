@@ -10,15 +10,13 @@ from functools import lru_cache
 from ...core.folding import fold, unescaped
 
 BRACKETS = frozenset("()[]{}")
-NUMBER_WORDS = {
-    name: str(number)
-    for names, first, step in (
-        ("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0, 1),
-        ("sixteen seventeen eighteen nineteen", 16, 1),
-        ("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
-    )
-    for number, name in zip(range(first, 100, step), names.split(), strict=False)
-}
+_UNITS = "one two three four five six seven eight nine".split()
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_NAMES = ["zero", *_UNITS, *_TEENS, *(tens + unit for tens in _TENS for unit in ["", *_UNITS])]
+NUMBER_WORDS = {name: str(number) for number, name in enumerate(_NAMES)}
+_COMPOUND = re.compile(rf"\b({'|'.join(_TENS)})[- ]({'|'.join(_UNITS)})\b")
+_BOLD = re.compile(r"(?<![\w)\]])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?!\w)")
 # Each operator, and its other spellings.
 _OPERATORS = {
     "-": "− –",
@@ -78,10 +76,13 @@ _NOT_SIGNS = re.compile(
 _TERM = re.compile(
     r"\d+(?:\.\d+)?|[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0980-\u109f\u1780-\u17d3])*"  # with the vowel signs of India
     r"|[+*/=<>≤≥≠±√∪∩∈∉∑∏∫∞∧∨¬()\[\]{}]"
-    r"|(?<![a-z]{2})(?<!-)-(?=\s*(?:[\d({√π]|[a-z](?![a-z'’])))"  # a minus, and no hyphen or dash
+    r"|(?<![a-z]{2})(?<!-)-(?=[\s$]*(?:[\d({√π]|[a-z](?![a-z'’])))"  # a minus, and no hyphen or dash
 )
 _NEEDLESS_BRACKETS = re.compile(r"[({](-?[^(){}\[\]+,-]*)[)}]")
-_ONLY_WORDS = re.compile(r"[A-Za-z\s.,;:?!'\"]*")
+_ONLY_WORDS = re.compile(r"[A-Za-z\s.,;:?!'’\"]*")
+_IN_FULL = {"can't": "cannot", "won't": "will not", "n't": "not", "'t": "not", "'s": "is", "'re": "are", "'m": "am"}
+_IN_FULL |= {"'ve": "have", "'ll": "will", "'d": "would"}
+_CONTRACTION = re.compile(f"(?:{'|'.join(_IN_FULL)})\\b".replace("'", "['’]"))
 _RATIONAL = re.compile(r"(-?[\d.]{1,40})(?:/([\d.]{1,40}))?")
 
 
@@ -114,7 +115,8 @@ def _spelling(found: re.Match[str]) -> str:
 @lru_cache(maxsize=4096)
 def terms(text: str) -> tuple[str, ...]:
     """The words, numbers, operators and brackets of a text. `30`, `030`, `30.0` and `thirty` are one term."""
-    text = _NOT_SIGNS.sub(" ", unicodedata.normalize("NFKC", plain(text)).lower().replace("⁄", "/").replace("−", "-"))
+    text = unicodedata.normalize("NFKC", plain(text)).lower().replace("⁄", "/").replace("−", "-")
+    text = _COMPOUND.sub(r"\1\2", _NOT_SIGNS.sub(" ", _BOLD.sub(r"\1", text)))
     return tuple(_number(term) if term[0].isdigit() else NUMBER_WORDS.get(term, term) for term in _TERM.findall(text))
 
 
@@ -129,6 +131,8 @@ def is_latex(text: str) -> bool:
 
 def says_the_same(own: str, found: str) -> bool:
     """Whether two short texts differ only in spelling. LaTeX needs other brackets than plain text does."""
+    if (_CONTRACTION.search(own) or _CONTRACTION.search(found)) and says_the_same(_in_full(own), _in_full(found)):
+        return True
     if _ONLY_WORDS.fullmatch(own) and _ONLY_WORDS.fullmatch(found):
         return fold(own) == fold(found)
     a, b = terms(own), terms(found)
@@ -139,6 +143,10 @@ def says_the_same(own: str, found: str) -> bool:
     # A web page that was saved as text has each formula three times: as MathML, as LaTeX, and as it is shown.
     thrice = sorted(3 * fold(plain(own))) if is_latex(own) else []
     return bool(thrice) and thrice == sorted(fold(plain(found)))
+
+
+def _in_full(text: str) -> str:
+    return _CONTRACTION.sub(lambda found: " " + _IN_FULL[found[0].replace("’", "'")], text)
 
 
 def _joined(listed: tuple[str, ...]) -> str:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...core.sentences import Item
-from .. import deciding
 from ..kernels.words import Words
 from ..targets.targets import Targets
 from .stems import GLUE, Stems, stems_of, words_in
 
+FEW_STEMS, ALIKE = 12, 0.35  # the bits and the similarity from which a text is measured at all
 _PRIOR = 5000  # words. A smaller dataset than this says little about how common a word is in its field.
 _NARROWEST = 32  # words of a window
 _RIVALS = 2  # items that are measured for one window
@@ -112,7 +112,7 @@ def _windows(documents: NDArray[np.int64], width: int) -> tuple[NDArray[np.int64
 
 def _best(windows: np.ndarray, items: np.ndarray, found: np.ndarray, totals: np.ndarray) -> Iterator[tuple[int, int]]:
     """For each window, the few items of which it has the most, if that is enough."""
-    kept = np.flatnonzero((found >= deciding.FEW_STEMS) & (found >= deciding.ALIKE * totals[items]))
+    kept = np.flatnonzero((found >= FEW_STEMS) & (found >= ALIKE * totals[items]))
     kept = kept[np.lexsort((items[kept], -(found[kept] ** 2) / totals[items[kept]], windows[kept]))]
     kept = kept[np.arange(len(kept)) - windows[kept].searchsorted(windows[kept]) < _RIVALS]
     return zip(windows[kept].tolist(), items[kept].tolist(), strict=True)

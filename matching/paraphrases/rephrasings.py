@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 
-from .. import deciding
 from ..evidence import Likeness
 from ..kernels.words import Words
 from ..normalising.documents import Document, Documents
-from .bags import Bags, Window, row_of
+from .bags import ALIKE, FEW_STEMS, Bags, Window, row_of
 from .checks import Resemblance
 from .stems import GLUE, Stems
 
@@ -61,7 +60,7 @@ class Rephrasings:
         for window in self._bags.windows(self._documents.words, self._columns):
             for run in self._runs(window):
                 key = self._documents.number_of(window.first), window.item, run.stop in self._edges.after_questions
-                if run.bits >= deciding.FEW_STEMS and run.similarity >= deciding.ALIKE:
+                if run.bits >= FEW_STEMS and run.similarity >= ALIKE:
                     best[key] = max(run, best.get(key, run))
         for (number, item, _), run in sorted(best.items()):
             if (margin := self._bags.margin(item, self._sentence(run.first, run.stop))) >= 0:

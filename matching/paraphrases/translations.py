@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from ...core import language
 from ...core.folding import fold, weight
-from .. import deciding
 from ..evidence import Likeness
 from ..kernels.words import Bytes, words_of
 from ..normalising.documents import Document
@@ -23,6 +22,7 @@ Vectors = NDArray[np.float32]
 _LINE = re.compile(r"\S[^\n]*")
 _CHOICE = re.compile(r"\(?[A-J][.):] ")
 _SHORTEST = 15  # folded characters of a line
+_NEAR = 0.6  # the cosine from which a text is checked at all
 _LONGEST_RUN = 12  # lines
 _AT_ONCE = 512  # texts that are compared with a dataset, which bounds the memory
 
@@ -89,7 +89,7 @@ def _nearest(dataset: _Questions, texts: list[_Text], vectors: Vectors) -> Itera
         return
     for text, cosines in zip(texts, vectors @ dataset.vectors.T, strict=True):
         best = int(cosines.argmax())
-        if text.language != dataset.language and cosines[best] >= deciding.NEAR:
+        if text.language != dataset.language and cosines[best] >= _NEAR:
             is_same = dataset.questions == dataset.questions[best]
             for row in dataset.rows[is_same].tolist():
                 margin = cosines[best] - cosines[~is_same].max(initial=0)

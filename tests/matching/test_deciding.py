@@ -7,13 +7,22 @@ from functools import cache
 import pytest
 
 from tagleak.matching import deciding
+from tagleak.matching.evidence import Likeness
 from tests.matching.cases import CASES
 from tests.matching.conftest import Searcher
 from tests.project.test_docs import ROOT
 
-THRESHOLDS = {
-    name: value for name, value in vars(deciding).items() if name.isupper() and isinstance(value, int | float)
-}
+FUNCTIONS = [node for node in ast.parse(inspect.getsource(deciding)).body if isinstance(node, ast.FunctionDef)]
+OF_LIKENESS = [node for node in FUNCTIONS if "e: Likeness" in ast.unparse(node.args)]
+NUMBERS = {name: value for name, value in vars(deciding).items() if name.isupper() and isinstance(value, int | float)}
+OF_PARAPHRASES = sorted(NUMBERS.keys() & {getattr(node, "id", "") for one in OF_LIKENESS for node in ast.walk(one)})
+THRESHOLDS = {name: value for name, value in NUMBERS.items() if name not in OF_PARAPHRASES}
+
+
+def move(monkeypatch, name, factor):
+    value = NUMBERS[name]
+    is_whole = isinstance(value, int) and round(value * factor) != value
+    monkeypatch.setattr(deciding, name, round(value * factor) if is_whole else value * factor)
 
 
 @cache
@@ -34,13 +43,60 @@ def test_each_case_has_its_level_and_reason(number):
 @pytest.mark.parametrize("factor", [0.9, 1.1])
 @pytest.mark.parametrize("name", THRESHOLDS)
 def test_moving_a_threshold_by_a_tenth_changes_a_level(monkeypatch, name, factor):
-    moved = THRESHOLDS[name] * factor
-    monkeypatch.setattr(deciding, name, round(moved) if isinstance(THRESHOLDS[name], int) else moved)
+    move(monkeypatch, name, factor)
     assert any(verdict(number)[0] != case.level for number, case in enumerate(CASES))
 
 
+def reworded(**evidence):
+    return Likeness(similarity=1, margin=1, **evidence)
+
+
+def translated(similarity, words=10, **evidence):
+    return Likeness("de", similarity, words=words, **evidence)
+
+
+LIKENESSES = {
+    "similar": [
+        reworded(bits=7, words=5),
+        reworded(bits=9, numbers=3),
+        reworded(bits=32, is_buried=True),
+        reworded(bits=38, wants_code=True),
+        reworded(bits=50, in_order=0.72, replaced_bits=9),
+        reworded(bits=50, in_order=0.9, replaced_bits=2.9),
+        translated(0.9, words=6),
+        translated(0.765, numbers=3),
+        translated(0.985, asks_nothing=True),
+    ],
+    "loose": [
+        reworded(bits=5, words=5),
+        reworded(bits=7, numbers=3),
+        reworded(bits=30, is_buried=True),
+        reworded(bits=36, wants_code=True),
+        reworded(bits=50, in_order=0.78, replaced_bits=3.1),
+        reworded(bits=21.5),
+        translated(0.99, words=5),
+        translated(0.755, numbers=3),
+        translated(0.975, asks_nothing=True),
+    ],
+    None: [reworded(bits=20), reworded(bits=50, lost_numbers=1, added_numbers=1)],
+}
+
+
+def misjudged():
+    verdicts = ((level, one, deciding.decide_likeness(one)) for level, own in LIKENESSES.items() for one in own)
+    return [one for level, one, verdict in verdicts if (verdict and verdict.level) != level]
+
+
+@pytest.mark.parametrize("factor", [0.9, 1.1])
+@pytest.mark.parametrize("name", OF_PARAPHRASES)
+def test_each_threshold_of_paraphrases_is_pinned_too(monkeypatch, name, factor):
+    assert misjudged() == []
+    move(monkeypatch, name, factor)
+    assert misjudged() != []
+
+
 def test_the_decision_has_few_numbers_and_names_them_all():
-    functions = [node for node in ast.parse(inspect.getsource(deciding)).body if isinstance(node, ast.FunctionDef)]
+    functions = [node for node in FUNCTIONS if node not in OF_LIKENESS]
     literals = {node.value for function in functions for node in ast.walk(function) if isinstance(node, ast.Constant)}
     assert {value for value in literals if isinstance(value, int | float)} <= {0, 1} and len(THRESHOLDS) <= 20
 

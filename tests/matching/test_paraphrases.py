@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tagleak.core.errors import TagleakError
-from tagleak.matching import Matcher, deciding
-from tagleak.matching.paraphrases.bags import Bags, row_of
+from tagleak.matching import Matcher
+from tagleak.matching.paraphrases.bags import ALIKE, FEW_STEMS, Bags, row_of
 from tagleak.matching.paraphrases.stems import stems_of, words_in
 from tests.rewordings import FERRY, GERMAN, HONEY, ITEMS, PROSE, ByNames
 
@@ -86,6 +86,6 @@ def test_the_sparse_product_finds_what_counting_would(matcher):
     for first, stop in zip(words.firsts, words.firsts[1:], strict=False):
         for item in range(3):
             bits = bags.weights[np.intersect1d(row_of(bags.own, item), columns[first:stop])].sum()
-            if bits >= max(deciding.FEW_STEMS, deciding.ALIKE * bags.totals[item]):
+            if bits >= max(FEW_STEMS, ALIKE * bags.totals[item]):
                 expected.add((item, first, stop))
     assert set(bags.windows(words, columns)) == expected and 20 < len(expected) < 180

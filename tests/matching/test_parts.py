@@ -41,7 +41,12 @@ def searcher(*items):
         ("80,000", "80{,}000"),
         ("80,000", "080000"),
         ("12", "twelve"),
+        ("42", "forty-two"),
         ("2.50", "2.5"),
+        ("10-15", "$10$-$15$"),
+        ("10-15", "**10**-**15**"),
+        ("what is not 3", "what isn’t 3"),
+        ("what it cannot be", "what it can't be"),
         (r"$\frac{1}{2} + x$", r"$\frac12 + x$"),
         (r"$\dfrac{x+1}{3} \cdot \pi$", "(x+1)/3 · π"),
         (r"$x^2 \le \sqrt{50}$", "x² ≤ √50"),
@@ -59,6 +64,8 @@ def test_a_formula_is_compared_by_what_it_says(own, found):
     [
         ("80,000", "80,500"),
         ("80", "80,000"),
+        ("40", "forty-two"),
+        ("what is 3", "what isn't 3"),
         ("12", "n"),
         (r"$\frac{1}{2}$", r"$\frac{2}{1}$"),
         (r"$x \le 5$", "x ≥ 5"),
@@ -96,6 +103,31 @@ def test_an_answer_may_follow_long_reasoning_or_a_whole_exam():
     exam = "".join(f"{n}. {one.item.question}{lettered(one.item.choices)}\n\n" for n, one in enumerate(questions, 1))
     for key in ("Answer key\n1. B\n2. C\n3. B", "Answers: 1-B, 2-C, 3-B"):
         assert searcher(*questions).levels(exam + key) == {0: "labelled", 1: "annotated", 2: "labelled"}
+
+
+@pytest.mark.parametrize("line", ["{}\n", "<p>{}</p>\n", "<div><p>{}</p></div>"])
+def test_choices_and_their_key_in_paragraphs(line):
+    search = searcher(item(story(19) + "?", choices=("164%", "1.64%", "0.45%"), key=0))
+    asked, other = [story(19) + "?", "A. 164%", "B. 1.64%", "C. 0.45%"], ["Why do puffins dig?", "Answer: A"]
+    for after, level in ((["Answer: A"], "labelled"), (["Answer: B"], "annotated"), (other * ("<" in line), "text")):
+        assert search.levels("".join(map(line.format, asked + after))) == {0: level}
+
+
+def test_a_short_question_with_other_choices_is_in_doubt():
+    search = searcher(item(story(14), choices=("ash", "elm", "oak"), key=1))
+    assert search.levels(story(14) + lettered(("gin", "rum", "tea"))) == {0: "too_short"}
+    assert search.levels(story(14)) == {0: "text"}
+    assert search.levels(f"[INST] {story(14)}{lettered(('ash', 'elm', 'oak'))} [/INST] elm </s>") == {0: "labelled"}
+
+
+def test_a_number_needs_no_unit():
+    assert searcher(item(story(19), "16 (crates)")).levels(story(19) + "\nThe answer is 16.") == {0: "labelled"}
+
+
+def test_code_with_no_tests_may_be_renamed_or_numbered():
+    search, lines = searcher(item(PROMPT, solution=BODY)), (PROMPT + BODY).splitlines(keepends=True)
+    assert search.levels(PROMPT + BODY.replace("best", "top_weight").replace("load", "one_cart")) == {0: "labelled"}
+    assert search.levels("".join(f"{number:6}\t{line}" for number, line in enumerate(lines, 1))) == {0: "labelled"}
 
 
 def test_code_may_be_cut_renamed_or_reordered():

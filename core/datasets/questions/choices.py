@@ -12,6 +12,7 @@ from .texts import text_of, unpacked
 
 _MARK = re.compile(r"\s*\(?([A-Z])[).:]\s*")
 _OPTIONS = re.compile(r"\s(?:Options|Choices|Answer Choices):[ \t]*\r?\n", re.IGNORECASE)
+_LETTERED_LINES = re.compile(r"(?<=\S)\s{0,9}((?:\n[ \t]*\(?[A-J][).:] [^\n]+){2,10})\s*(?:Answer:\s*)?\Z")
 _FLAGS = ("correct", "is_correct", "isCorrect", "isAnswer", "score", "label")
 
 
@@ -98,7 +99,7 @@ def _unmarked(texts: Sequence[str]) -> Choices:
 
 
 def split_options(question: str) -> tuple[str, Choices]:
-    """A question without the choices that end it: on lines after "Options:", or as "(A) one (B) other"."""
+    """A question without the choices that end it: on lettered lines, after "Options:", or as "(A) one (B) other"."""
     *before, after = _OPTIONS.split(question)
     lines = [line.strip() for line in after.strip().split("\n")]
     if len(before) == 1 and len(lines) > 1:
@@ -106,6 +107,8 @@ def split_options(question: str) -> tuple[str, Choices]:
             return before[0].rstrip(), Choices(tuple(line[2:] for line in lines))
         if (choices := _unmarked(lines)).texts != tuple(lines):
             return before[0].rstrip(), choices
+    if (block := _LETTERED_LINES.search(question)) and (texts := _lettered(block[1])):
+        return question[: block.start()].rstrip(), Choices(tuple(texts))
     stem, *parts = re.split(r"\s\(([A-Z])\)\s", question)
     if len(parts) > 4 and ascii_uppercase.startswith("".join(parts[::2])):
         return stem.rstrip(), Choices(tuple(part.strip() for part in parts[1::2]))

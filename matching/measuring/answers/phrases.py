@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-_PART = re.compile(r"\w+|[-+*/^=<>]")
+_PART = re.compile(r"\w*\d\.\d+|\w+|[-+*/^=<>]")
 _NUMBER = re.compile(r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
 _THOUSANDS = r"(?:[, \u00a0\u202f]|\{,\}|\\,|,\\!)?"
 _ANSWER_WORDS = (
     r"answer|ans|target|label|gold|truth(?!ful)|(?<!is_)correct(?!(?<=is correct)\.)|solution|result|output|response"
-    "|completion|expected|key|assistant|pred|答案"
+    "|completion|expected|key|assistant|/INST|pred|答案"
 )
 MARK_WORD = re.compile(rf"{_ANSWER_WORDS}|####|\\boxed|(?-i:A):", re.IGNORECASE)
 _MARK = re.compile(

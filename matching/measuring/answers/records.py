@@ -22,6 +22,7 @@ _KEY_HEADING = re.compile(
     r"(?im)^\W*(?:(?:correct )?answers?(?: key| sheet)?|key|solutions)\W+(?=(?:q|question )?\d+\W.*?\s*\W\d+\W)"
 )
 _DIGIT = re.compile(r"\d")
+_TAGS, _QUESTION = re.compile(r"(?:\s*<[^<>]*>)+\s*"), re.compile(r"[^\n<?]{0,2000}\?")
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,9 @@ class Record:
             # What leads up to the copy, such as `Question: `, also leads up to items that are not in the dataset.
             own = {start - len(heading) for start, _ in self.repeats}
             again = text.find(heading, end, high)
-            while again in own:
+            # A tag starts any paragraph, so only one with a question starts another item.
+            is_tag = self.copy.evidence.is_item and _TAGS.fullmatch(heading)
+            while again in own or (is_tag and again >= 0 and not _QUESTION.match(text, again + len(heading))):
                 again = text.find(heading, again + 1, high)
             high = again if again >= 0 else high
         is_prompt = low == 0 and start < _PROMPT and "?" not in text[:start]

@@ -32,6 +32,7 @@ _MARKED = (
 _STATED = re.compile(rf"{_BOXED}|{_MARKED}(?=\.?\s*(?:[\n\"]|$)|\. )", re.IGNORECASE)
 # A record's one short reply, which nothing follows but other fields.
 _BARE_REPLY = re.compile(r"\0\W*\n\n([^\n:?]{1,80})\s*(?:\n\n[\w.-]+:\s.*\s*)*\Z")
+_WITH_UNIT = re.compile(r"(-?[\d.,/]+) \([^\d()]+\)")  # as in `16 (oranges)`
 _OPERATOR = re.compile(r"\w ?[+^] ?\w")
 _FORMULA, _DIGIT = re.compile(r"[\d\\]"), re.compile(r"\d")
 
@@ -64,7 +65,8 @@ def read_short_answer(item: Item, record: Record, classes: tuple[str, ...]) -> A
 def _spellings(answers: tuple[str, ...]) -> list[str]:
     same = (_SAME.get(answer.lower()) for answer in answers)
     written = (re.sub(r"[{}]", "", plain(answer)) for answer in answers if "\\" in answer)
-    return list(dict.fromkeys([*answers, *filter(None, same), *written]))
+    numbers = (found[1] for answer in answers if (found := _WITH_UNIT.fullmatch(answer)))
+    return list(dict.fromkeys([*answers, *filter(None, same), *written, *numbers]))
 
 
 def _stated(text: str) -> Iterator[Span]:

@@ -14,7 +14,8 @@ _WORD = re.compile(r"[^\W_]+|[-+*/^<>]")
 _TOKEN = re.compile(r"(?P<name>(?<![\w.])[A-Za-z_]\w*)|\w+|[^\w\s()]")  # a name that is no attribute
 _FIXED_NAMES = frozenset([*keyword.kwlist, *(name for name in dir(builtins) if name.islower())])
 _PASSED_OVER = re.compile(r"<<[^<>]*>>|</?[a-z]+(?: [^<>]*)?>")  # GSM8K's calculations, and markup
-_COMMENT = re.compile(r"(?m)(?:#|// ).*$")
+_COMMENT = re.compile(r"(?m)(?:#|// ).*$|^ *\d+[\t:|]")  # or a line's number
+_DEFINITION = re.compile(r"(?m)^(?:def|function|func|fn) +\w+ ?\(")
 
 Runs = dict[tuple[object, ...], Span]
 
@@ -57,8 +58,16 @@ def _shared(reference: str, text: str, is_code: bool) -> tuple[float, list[Span]
     return best
 
 
+def _is_code(item: Item) -> bool:
+    """A whole function, or the indented body of the one in its question. Any prose would pass for renamed prose."""
+    solution = (item.solution or "").lstrip("\n")
+    return bool(
+        item.tests or _DEFINITION.match(solution) or (solution[:2].isspace() and _DEFINITION.search(item.question))
+    )
+
+
 def read_solution(item: Item, record: Record) -> Answer | None:
-    share, places = _shared(item.solution, record.text, bool(item.tests)) if item.solution else (0.0, [])
+    share, places = _shared(item.solution, record.text, _is_code(item)) if item.solution else (0.0, [])
     return Answer(ANSWER, True, share, [record.mark(*place) for place in places]) if share >= deciding.PHRASES else None
 
 
