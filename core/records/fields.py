@@ -11,17 +11,19 @@ SUBSET_FIELDS = ("meta.pile_set_name", "meta.redpajama_set_name", "source")
 URL_FIELDS = ("url", "meta.url", "metadata.url", "metadata.WARC-Target-URI")
 
 _TURNS = "messages conversations conversation dialogue dialog turns chat contents"
+_REPLIES = "response responses reply completion generation gpt bot"
 # In the order in which they are spoken, which a file with sorted keys has lost.
 _PARTS = (
     "system system_prompt history",
     "instruction",
-    f"context passage prompt question query problem input inputs tokens {_TURNS}",
+    f"context passage prompt question query problem input inputs human tokens {_TURNS}",
     "choices options endings",
-    "output outputs response responses completion target targets answer answers solution chosen",
+    f"output outputs {_REPLIES} target targets tgt gt answer answers solution chosen",
     "rejected ner_tags pos_tags upos entities spans labels",
 )
 _RANKS = {name: rank for rank, names in enumerate(_PARTS) for name in names.split()}
-_AMBIGUOUS = {"system", "history", "context", "query", "options", "target", "labels"}  # web corpora have these too
+# Web corpora have these too.
+_AMBIGUOUS = {"system", "history", "context", "query", "options", "target", "labels", "generation", "bot"}
 _ANSWER = re.compile(r"answer|correct|chosen|rejected|distractor|choices|options|endings|^(gold|label|target|key)$")
 _MAY_BE_ANSWER = re.compile(
     r"label|target|truth|gold|solution|expected|reference|verdict|result|(^|_)(gt|ans|pred|prediction|class)$|"

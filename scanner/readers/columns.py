@@ -19,14 +19,16 @@ from ...core.records.document import BETWEEN, is_only_main_field
 from ...core.records.fields import SUBSET_FIELDS, TEXT_FIELDS, URL_FIELDS, meaning
 from ...core.records.parts import is_prose
 from ...core.records.token_ids import names_token_ids
-from ...core.records.values import all_members, json_value
+from ...core.records.values import all_members, is_packed, json_value
+from ...core.wording import listed
 from ..settings import ReadSettings
 from . import blocks
-from .blocks import Block
+from .blocks import Block, ShardError
 from .records import OVERSIZED, Record, mended, missing_field, record_blocks, understood
 from .source import Source
 
 _MOST_ROWS = 1024  # the size of a compressed or repeated value says little of what it becomes
+_LONGEST_HASH = 32  # bytes, as of SHA-256
 _NUMBERS = r"u?int\d+|float|double|bool"
 _BYTES = pa.large_binary()
 Mask = NDArray[np.bool_]
@@ -61,11 +63,53 @@ def _stored_columns(schema: pa.Schema, settings: ReadSettings) -> list[str]:
 
 
 def column_blocks(batches: Iterable[pa.RecordBatch], schema: pa.Schema, source: Source) -> Iterator[Block]:
-    parts = (part for batch in batches for part in _sliced(batch))
+    packed: set[str] = set()
+    parts = (part for batch in _noting_packed(batches, source.settings, packed) for part in _sliced(batch))
     if column := text_column(schema, source.settings):
         names = needed_columns(schema, source.settings)
-        return understood(_blocks((part.select(names) for part in parts), column, source), source)
-    return understood(record_blocks(map(_records, parts), source), source)
+        yield from understood(_blocks((part.select(names) for part in parts), column, source), source)
+    else:
+        yield from understood(record_blocks(map(_records, parts), source), source)
+    if packed:
+        raise ShardError(
+            f"it has PDFs or compressed bytes in {listed(sorted(packed), 5)}, whose text cannot be searched. "
+            "If only another field was trained on, name that one with --text-field."
+        )
+
+
+def _noting_packed(
+    batches: Iterable[pa.RecordBatch], settings: ReadSettings, packed: set[str]
+) -> Iterator[pa.RecordBatch]:
+    """Pass the batches on, and add to `packed` the searched columns that hold a PDF or compressed bytes."""
+    given = {name for field in settings.text_fields for name in (field, field.partition(".")[0])}
+    for batch in batches:
+        for name, values in zip(batch.schema.names, batch.columns, strict=True):
+            if (name in given or not given) and any(map(is_packed, _heads(values))):
+                packed.add(name)
+        yield batch
+
+
+def _heads(values: pa.Array) -> Iterator[bytes]:
+    """The start of each value of bytes, at any depth. A hash is left out, since it may start like anything."""
+    import pyarrow.compute as pc
+
+    kind = values.type
+    if isinstance(values, pa.ExtensionArray):
+        yield from _heads(values.storage)
+    elif "binary" not in str(kind):
+        return
+    elif pa.types.is_dictionary(kind):
+        yield from _heads(values.dictionary)
+    elif pa.types.is_struct(kind):
+        for inner in values.flatten():
+            yield from _heads(inner)
+    elif pa.types.is_map(kind):
+        yield from _heads(values.items)
+    elif hasattr(values, "flatten"):  # every kind of list
+        yield from _heads(values.flatten())
+    elif _is_flat(kind, "binary"):
+        heads = pc.binary_slice(values.cast(_BYTES).drop_null(), 0, _LONGEST_HASH + 1).to_pylist()
+        yield from (head for head in heads if len(head) > _LONGEST_HASH)
 
 
 def block_rows(rows: int, size: int) -> int:

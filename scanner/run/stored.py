@@ -27,7 +27,8 @@ class StoredShard:
             return
         if self.is_found and "encoding" not in json.loads(self.row["settings"]):
             raise InputError(self.shard.path, None, "was read by the narrower rules of an earlier release. Scan again.")
-        raise InputError(self.shard.path, None, "has changed or gone since it was scanned. Scan again.")
+        advice = "Scan again." if self.is_found else "Scan its new place, or forget it with: tagleak corpus prune"
+        raise InputError(self.shard.path, None, f"has changed or gone since it was scanned. {advice}")
 
 
 def refuse_index(store: Store, corpus: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from typing import Protocol
 
+from ....core.records.values import is_packed
 from ...settings import Layout
 from ..blocks import Block, ShardError
 from ..edits import Edits
@@ -64,6 +65,8 @@ def format_of(source: Source) -> Layout:
         raise ShardError("it is a web page, most likely a server's error. Fetch the file again.")
     layout = source.settings.layout or next(name for name, reader in READERS.items() if reader.recognises(source))
     if layout in _TEXT_LAYOUTS:
+        if is_packed(source.head):
+            raise ShardError("it is a PDF or a zip file, or is compressed twice. Unpack it, or give --exclude.")
         _check_encoding(source)
     return layout
 

@@ -22,7 +22,7 @@ def read(source: Source) -> Iterator[Block]:
     size, stream = 0, source.text()
     while part := stream.read(1 << 20):
         if not parts and b"\0" in part[: 1 << 16]:
-            raise ShardError("it has zero bytes, so it is binary, damaged or UTF-16. See --exclude and --encoding.")
+            raise ShardError("it has null bytes, so it is binary, damaged or UTF-16. See --exclude and --encoding.")
         parts.append(part)
         if (size := size + len(part)) > blocks.MAX_RECORD_BYTES:
             raise ShardError(f"it is {TOO_LARGE}. If it holds records, give --layout. Else split it.")

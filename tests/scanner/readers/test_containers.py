@@ -175,7 +175,7 @@ def test_archives_of_archives_and_of_pictures(tmp_path):
     assert (block.text.tobytes(), block.unread, block.record(2)["id"]) == (b"onetwothree", {"*.jpg"}, "2.txt")
     reading = blocks_of(write(tmp_path / "b.tar", tar({"a.zip": b"PK\0", "b.txt": "after"})))
     assert next(reading).data(0) == b"after"
-    with pytest.raises(ShardError, match=r"a\.zip: it has zero bytes"):
+    with pytest.raises(ShardError, match=r"a\.zip: it has null bytes"):
         next(reading)
 
 

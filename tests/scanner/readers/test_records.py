@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from tagleak.core.records import document_of
@@ -27,6 +28,12 @@ RECORDS = [
     ({"Question": "Which?", "A": "cat", "my_notes": "a b"}, "Which?\n\nA: cat\n\na b"),
     ({"text": "Add 2 and 2.", "answer": "4"}, "Add 2 and 2.\n\nanswer: 4"),
     ({"tokens": ["a", "b"], "ner_tags": [0, 1]}, 'tokens: ["a", "b"]\n\nner_tags: [0, 1]'),
+    ({"prompt": "Why so?", "reply": "B"}, "Why so?\n\nB"),
+    ({"gpt": "B", "human": "Why so?"}, "Why so?\n\nB"),
+    ({"instruction": "Why so?", "generation": "38"}, "Why so?\n\n38"),
+    ({"text": "Plain.", "bot": "no", "generation": "first"}, "Plain."),
+    ({"messages": repr(CHAT)}, "Why so?\n\nB"),
+    ({"messages": str(np.array(CHAT))}, "Why so?\n\nB"),
     ({"text": "Plain.", "tokens": 2, "label": 1, "title": "A title"}, "Plain."),
 ]
 
@@ -35,6 +42,19 @@ RECORDS = [
 def test_a_record_is_one_document(tmp_path, record, text):
     assert texts_of(write(tmp_path / "a.jsonl", json_lines([record]))) == [text]
     assert texts_of(write(tmp_path / "a.parquet", parquet([record]))) == [text]
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "[{{'role': 'user', 'content': 'Hi'}}]  # {}",
+        "[{{'role': 'user', 'content': '{}', 'content': 'Hi'}}]",
+        "[{{'role': 'user', 'content': 'Hi', 'tags': {{'{}'}}}}]",
+        "[{{'role': 'user', 'content': '\\d {}'",
+    ],
+)
+def test_a_chat_as_python_prints_it_loses_no_text(chat):
+    assert LONG in document_of({"messages": chat.format(LONG)}).text
 
 
 def test_each_record_of_a_mixed_shard_is_read_by_its_own_fields(tmp_path):

@@ -1,7 +1,9 @@
 """Text that a scan must not pass over: in other encodings, as token ids, and in tables with any names."""
 
+import gzip
 import io
 import json
+import lzma
 
 import pytest
 
@@ -152,3 +154,29 @@ def test_the_made_up_faults(store, tmp_path, shared_data):
     clean_corpus(store, "default", tmp_path / "out")
     assert not scan(store, ScanSettings(tmp_path / "out", "cleaned")).problems
     assert store.query("FROM overlap WHERE corpus = 'cleaned'") == []
+
+
+PACKED = [gzip.compress(TEXTS[0].encode()), lzma.compress(TEXTS[0].encode()), b"%PDF-1.7\n" + b"x" * 40]
+
+
+@pytest.mark.parametrize("name, content", [("a.parquet", parquet), ("a.arrow", arrow)])
+@pytest.mark.parametrize("field", ["text", "prompt"])
+@pytest.mark.parametrize("value", [*PACKED, {"bytes": PACKED[0], "path": "a"}, [None, PACKED[2]]], ids=range(5))
+def test_a_column_of_packed_files_clears_nothing(tmp_path, name, content, field, value):
+    path = write(tmp_path / name, content([{field: "a b", "file": None}, {field: "c d", "file": value}]))
+    reading = blocks_of(path)
+    assert len(next(reading).sizes) == 2
+    with pytest.raises(ShardError, match="compressed bytes in file"):
+        next(reading)
+    assert texts_of(path, text_fields=field) == ["a b", "c d"]
+
+
+def test_hashes_and_pictures_are_no_packed_files(tmp_path):
+    records = [{"text": "a b", "hash": PACKED[0][:32], "image": b"\x89PNG" + bytes(50)}]
+    assert texts_of(write(tmp_path / "a.parquet", parquet(records))) == ["a b"]
+
+
+@pytest.mark.parametrize("name, data", [("a.pdf", PACKED[2]), ("a.zip", b"PK\3\4\0"), ("a.jsonl.gz", PACKED[0])])
+def test_a_packed_file_is_refused_for_what_it_is(tmp_path, name, data):
+    with pytest.raises(ShardError, match="PDF or a zip file, or is compressed twice"):
+        texts_of(write(tmp_path / name, data))
