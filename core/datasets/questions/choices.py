@@ -55,6 +55,8 @@ def read_choices(values: Sequence[Any]) -> Choices:
         value = parsed
     elif isinstance(value, str) and (lettered := _lettered(value)):
         value = lettered
+    elif isinstance(value, str) and (numbered := _numbered(value)):
+        value = numbered
     if isinstance(value, list) and value and all(isinstance(choice, Mapping) for choice in value):
         if not (inner := named(value[0], "inner_text")):
             raise ItemError(f"no text in the choice {str(value[0])[:40]!r}. Give --choices-field as outer.inner.")
@@ -75,6 +77,14 @@ def _lettered(text: str) -> list[str]:
     before, *parts = re.split(r"(?:^|\n|\s,)\s*\(?([A-Ja-j]) ?[).:]\s", text)
     is_run = len(parts) > 2 and ascii_uppercase.startswith("".join(parts[::2]).upper())
     return [part.strip() for part in parts[1::2]] if is_run and not before.strip() else []
+
+
+def _numbered(text: str) -> dict[str, str]:
+    """Choices on lines that start with 1. and 2., by those numbers."""
+    before, *parts = re.split(r"(?:^|\n)\s*\(?([0-9]{1,2})[).:]\s", text)
+    numbers, texts = parts[::2], map(str.strip, parts[1::2])
+    is_run = len(numbers) > 1 and numbers == [str(number + 1) for number in range(len(numbers))]
+    return dict(zip(numbers, texts, strict=True)) if is_run and not before.strip() else {}
 
 
 def _from_mapping(value: Mapping[str, Any]) -> Choices:
@@ -138,6 +148,13 @@ def _letter(answer: Any, choices: Choices) -> int | None:
     return index if len(letter) == 1 and index >= 0 else None
 
 
+def _letter_and_text(answer: Any, choices: Choices) -> int | None:
+    """As in "B. the auk", where both must name the same choice."""
+    if not (mark := _MARK.match(str(answer))) or (index := _letter(mark[1], choices)) is None:
+        return None
+    return index if _place(mark.string[mark.end() :], [choices.texts[index]]) == 0 else None
+
+
 def _one_or_more(index: Callable[[Any, Choices], int | None], apart: str | None = None) -> Notation:
     """A notation in which a key is one value, a list of values, or a text that is cut at `apart`."""
 
@@ -161,6 +178,7 @@ NOTATIONS: dict[str, Notation] = {
     "label": _one_or_more(lambda answer, choices: _place(answer, choices.labels)),
     "letter": _one_or_more(_letter, r"\s*[,; ]\s*|(?<=[A-Z])(?=[A-Z])"),
     "text": _one_or_more(lambda answer, choices: _place(answer, choices.texts)),
+    "letter and text": _one_or_more(_letter_and_text),
     "flag": _flagged,
     "index from 0": _one_or_more(_number(0), ", ?"),
     "index from 1": _one_or_more(_number(1), ", ?"),
@@ -173,5 +191,5 @@ def notations_of(keys: Sequence[tuple[Any, Choices]], counts_from_one: bool) -> 
     zero, one = "index from 0", "index from 1"
     index = one if (fits[one], counts_from_one) > (fits[zero], False) else zero
     are_numbers = all(isinstance(answer, int) for answer, _ in keys)
-    order = ["label", index, "text"] if are_numbers else ["label", "letter", "flag", "text", index]
+    order = ["label", index, "text"] if are_numbers else ["label", "letter", "flag", "text", "letter and text", index]
     return sorted((name for name in order if fits[name]), key=lambda name: -fits[name])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from statistics import mean
 
 from ...nested import field_value
@@ -53,8 +53,13 @@ def _quoted(name: str) -> str:
 def _are_alike(items: Sequence[Item], fields: Fields) -> bool:
     if not fields.choices and any(item.choices for item in items):  # they were a part of the question's text
         return False
-    different = len({(item.context, item.texts, item.choices, item.short_answers) for item in items})
-    return different >= 5 and len({item.texts for item in items}) <= max(2, different / 10)
+    different = {(item.context, item.texts, item.choices, item.short_answers) for item in items}
+    return are_few({item.texts for item in items}, different)
+
+
+def are_few(questions: Sized, items: Sized) -> bool:
+    """Whether so few different questions cannot be what tells so many different items apart."""
+    return len(items) >= 5 and len(questions) <= max(2, len(items) / 10)
 
 
 def _is_aside(name: str, columns: Columns) -> bool:
@@ -62,7 +67,10 @@ def _is_aside(name: str, columns: Columns) -> bool:
     texts = columns.texts(name)
     if not texts or is_named(name, "notes", "solution", "aliases"):
         return True
-    if is_named(name, "tags", "subject") and mean(len(words_of(text[:500])) for text in texts) < _LONG:
+    is_short = mean(len(words_of(text[:500])) for text in texts) < _LONG
+    # A name can end like a tag's by chance, as `stereotype` does. Whole sentences show that.
+    are_sentences = 2 * sum(is_prose(text) and ends_a_sentence(text) for text in texts) > len(texts)
+    if is_short and (is_named(name, "remarks") or (is_named(name, "tags", "subject") and not are_sentences)):
         return True
     is_constant = len(texts) > 1 and len(set(texts)) == 1 and len(set(map(str, columns.values(name)[:50]))) == 1
     return is_constant and not is_named(name, "answer_like")

@@ -27,6 +27,7 @@ class Fields:
     wrong: tuple[str, ...] = ()  # the choices other than the answer
     answer: str | None = None
     aliases: str | None = None  # answers that are right too, as a list or between semicolons
+    more_answers: tuple[str, ...] = ()  # the same in a field for each
     solution: str | None = None
     tests: str | None = None
     subject: str | None = None
@@ -173,9 +174,21 @@ def _with_choices(fields: Fields, free: list[str], columns: Columns) -> Fields:
     ]  # as in MultiRC
     if one := _only(best_named(free, "choices") or flagged, "choices"):
         return replace(fields, choices=(one,))
+    if answers := _numbered_answers([*free, *filter(None, [fields.answer])], columns):
+        answer = fields.answer or answers[0]
+        return replace(fields, answer=answer, more_answers=tuple(name for name in answers if name != answer))
     if each := choice_fields(free):
         return replace(fields, choices=each)
     return replace(fields, wrong=tuple(name for name in named(free, "wrong") if not _are_flags(columns.values(name))))
+
+
+def _numbered_answers(names: list[str], columns: Columns) -> tuple[str, ...]:
+    """Fields such as answer1, answer2 are all right if they have no key, and many items fill only the first."""
+    each = choice_fields(names)
+    if not each or not is_named(plain(each[0])[:-1], "answer") or named(names, "answer"):
+        return ()
+    rows = columns.rows[each[0]]
+    return each if 10 * sum(row.get(each[1]) in (None, "") for row in rows) > len(rows) else ()
 
 
 def _are_flags(values: list[Any]) -> bool:

@@ -1,7 +1,6 @@
 """The files of a question benchmark's split, taken together."""
 
 import logging
-import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,7 +53,11 @@ def described(dataset: str, file: DatasetFile) -> str:
     if not item.answers:
         parts["answer"] = "(none: if the file has one, give --answer-field)"
     lines = [f"{dataset} is read as questions, from these fields: {file.fields}. The first item of {item.file}:"]
-    lines += [
-        f"  {part:9}{textwrap.shorten(text[:500], 100, placeholder=' ...')}" for part, text in parts.items() if text
-    ]
+    lines += [f"  {part:9}{_start_of(text)}" for part, text in parts.items() if text]
     return "\n".join(map(printable, lines))
+
+
+def _start_of(text: str) -> str:
+    """It is cut at any character, since some scripts have no spaces."""
+    line = " ".join(text[:500].split())
+    return line if len(line) <= 100 else f"{line[:96]} ..."

@@ -8,6 +8,8 @@ from ..source import Hint
 from .answers import with_answers
 from .choices import NOTATIONS, Choices, split_options
 from .columns import Columns, ItemError, all_text
+from .doubts import are_few
+from .prompts import asks_several, letter_indices, parts_of
 
 
 def unused_fields(columns: Columns, hints: dict[int, Hint]) -> tuple[str, ...]:
@@ -24,15 +26,38 @@ def item_of(hint: Hint) -> Item:
     """The item of a record whose fields are not understood, as yet without its answer."""
     if not (isinstance(hint.prompt, str) and hint.prompt.strip()):
         raise ItemError("the harness gives no prompt either.")
-    question, choices = split_options(hint.prompt)
-    return Item(question, choices=choices.texts)
+    if asks_several(hint.prompt):  # a hint has no examples, so these are the turns of a dialogue
+        return Item(hint.prompt)
+    parts, _ = parts_of(hint.prompt, [str(choice) for choice in hint.choices], (), [str(hint.target)])
+    question, choices = split_options(parts["question"])
+    return Item(question, parts.get("context"), choices.texts or tuple(parts.get("choices", ())))
+
+
+def with_own_texts(items: list[Item]) -> list[Item]:
+    """Where a prompt asks the same of every passage, the question is the task's and the passage is the item."""
+    if not are_few({item.question for item in items}, {item.context for item in items}):
+        return items
+    return [replace(item, question=item.context or item.question, context=None) for item in items]
 
 
 def helped(items: list[Item], hints: Sequence[Hint]) -> list[Item]:
     """The items, with the harness's choices and answers where they have none."""
     # A task with no answers, such as IFEval, still has to name a target, and gives the same one throughout.
     is_dummy = all(hint.target in (0, "0") and not hint.choices for hint in hints)
-    return items if is_dummy else [_helped(item, hint) for item, hint in zip(items, hints, strict=True)]
+    if is_dummy:
+        return items
+    if len({tuple(hint.choices) for hint in hints}) == 1:
+        items = [_with_class_name(item, hint) for item, hint in zip(items, hints, strict=True)]
+    return [_helped(item, hint) for item, hint in zip(items, hints, strict=True)]
+
+
+def _with_class_name(item: Item, hint: Hint) -> Item:
+    """A log has a class as a bare number. The choices that the harness offers for every item are the classes' names."""
+    names = [str(choice).strip() for choice in hint.choices]
+    keys = _keys(hint.target, tuple(names))
+    if len(keys) != 1 or item.short_answers != (str(keys[0]),) or letter_indices(names, len(names)):
+        return item
+    return item if names[keys[0]].isdecimal() else replace(item, short_answers=(names[keys[0]], *item.short_answers))
 
 
 def _helped(item: Item, hint: Hint) -> Item:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeVar
 
 from ...errors import InputError
@@ -18,13 +19,14 @@ from .choices import NOTATIONS, Choices, notations_of, read_choices, split_optio
 from .columns import Columns, ItemError
 from .doubts import doubts
 from .fields import Fields, find_fields
-from .hints import helped, item_of, unused_fields
+from .hints import helped, item_of, unused_fields, with_own_texts
 from .texts import first_text, own_texts, unpacked, whole_text
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _IDS = ("id", "task_id", "qid", "unique_id", "question_id", "idx", "ind")
+_MOST_DOUBTS = 20
 
 
 def read_items(source: Source) -> DatasetFile | None:
@@ -38,7 +40,8 @@ def read_items(source: Source) -> DatasetFile | None:
     except InputError:
         if not records.hints or source.settings.names_item_fields or not all(hint.prompt for hint in records.hints):
             raise
-        items, fields = _each(source, lambda row: item_of(records.hints[row])), "the harness's prompt and target"
+        items = with_own_texts(_each(source, lambda row: item_of(records.hints[row])))
+        fields = "the harness's prompt and target"
     if records.hints:
         items = helped(items, records.hints)
     # The files of MMLU and BBH are named after their subjects, and their records name none.
@@ -109,9 +112,10 @@ def _settle_doubts(source: Source, records: Records, columns: Columns, fields: F
     if records.hints:
         unused = unused_fields(columns, dict(zip(map(id, records.rows), records.hints, strict=True)))
         fields = replace(fields, unread=fields.unread + unused)
-    for doubt in doubts(columns, fields, items):
-        if not source.settings.question_field:
-            raise InputError(source.path, None, doubt)
+    found = list(islice(doubts(columns, fields, items), _MOST_DOUBTS))
+    if found and not source.settings.question_field:  # all at once, so that one more try settles them
+        raise InputError(source.path, None, "\n    Also, ".join(found))
+    for doubt in found:
         log.warning("%s: %s", source.path, doubt)
 
 
@@ -183,7 +187,8 @@ def _answers(records: Records, rows: Sequence[Record], fields: Fields) -> list[A
     if fields.choices or not (names or plain(fields.answer) in ("label", "goldlabel")):
         return values
     values = [None if value in (-1, "-1", "-") else value for value in values]
-    if fields.context == "passage" and all(value in (None, 0, 1) for value in values):  # BoolQ, as SuperGLUE has it
+    is_yes_or_no = fields.context == "passage" or fields.more_texts == ("answer",)  # SuperGLUE's BoolQ and MultiRC
+    if is_yes_or_no and all(value in (None, 0, 1) for value in values):
         return [value if value is None else bool(value) for value in values]
     return [[names[v], v] if names and type(v) is int and 0 <= v < len(names) else v for v in values]
 
@@ -195,13 +200,17 @@ def _key(answer: Any) -> Any:
 
 
 def _answered(item: Item, choices: Choices, answer: Any, record: Record, fields: Fields, notations: list[str]) -> Item:
+    aliases = [_value(record, name) for name in fields.more_answers] or _value(record, fields.aliases)
     if not choices.texts:
-        return with_answers(item, answer, _value(record, fields.aliases))
+        return with_answers(item, answer, aliases)
     if (key := _key(answer)) is None:
         keys = tuple(index for index, flag in enumerate(choices.flags) if flag)
     elif not (keys := next(filter(None, (NOTATIONS[name](key, choices) for name in notations)), ())):
         if fields.choices:
-            raise ItemError(f"the answer {str(key)[:40]!r} names none of the {len(choices.texts)} choices.")
+            raise ItemError(
+                f"the answer {str(key)[:40]!r} names none of the {len(choices.texts)} choices. "
+                "Mend that item in a copy of the file, or name other fields with --answer-field or --choices-field."
+            )
         # Choices that were cut from a question may be miscut, as a few of BBH's are.
-        return with_answers(item, answer, _value(record, fields.aliases))
+        return with_answers(item, answer, aliases)
     return replace(item, key=keys[0], other_keys=keys[1:]) if keys else item

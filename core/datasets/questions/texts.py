@@ -36,6 +36,7 @@ def own_texts(value: Any) -> list[str]:
     """One text, or what the user says in each turn. A model's replies between those are not the item's."""
     if not isinstance(value, list):
         return [text_of(_inner(value))]
+    value = [turn for one in value for turn in (one if isinstance(one, list) else [one])]  # a list for each turn
     asked = [turn for turn in value if not isinstance(turn, Mapping) or turn.get("role", turn.get("from")) in _USERS]
     return [_said(_inner(turn)) for turn in asked or value]
 

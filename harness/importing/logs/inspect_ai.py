@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from ....core.datasets.questions.prompts import letter_indices, parts_of
 from ....core.errors import InputError
 from ....core.files import MAX_FILE_BYTES, read_text
 from ....core.nested import strings
 from .base import Group, Log, Result, in_order, json_object, json_value, number
 from .inspect_epochs import Reductions, metric_name, reduce_epochs
-from .prompts import letter_indices, parts_of
 from .zip_members import read_member
 
 log = logging.getLogger(__name__)

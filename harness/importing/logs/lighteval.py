@@ -7,11 +7,11 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from ....core.arrow_values import python_rows
+from ....core.datasets.questions.prompts import parts_of
 from ....core.errors import InputError
 from ....core.files import read_text
 from ....core.nested import strings
 from .base import Group, Log, Result, in_order, json_object, number
-from .prompts import parts_of
 
 _NAME = re.compile(r"(?:details_)?(.*?)(?:_(\d{4}-\d\d-\d\dT[\d.-]*\d))?\.parquet", re.IGNORECASE)
 _SUBJECT = re.compile(r":[^|]*")

@@ -34,6 +34,21 @@ RECORDS = {
     "arc": ({"id": "a", "question": {"stem": Q, "choices": LETTERED}, "answerKey": "B"}, CHOSEN),
     "arc on the hub": ({"question": Q, "choices": {"text": BIRDS, "label": list("1234")}, "answerKey": "2"}, CHOSEN),
     "arc's table": ({"AnswerKey": "B", "question": OPTIONS.replace("\nOptions:", "").replace("\n", " ")}, CHOSEN),
+    "a key with its text": ({"question": Q, "options": BIRDS, "answer": "B. the auk"}, CHOSEN),
+    "numbered choices in a text": (
+        {"question": Q, "options": "\n".join(f"{n}. {bird}" for n, bird in enumerate(BIRDS, 1)), "answer": 2},
+        CHOSEN,
+    ),
+    "several right options": ({"question": Q, "options": BIRDS, "correct_options": ["B", "D"]}, SEVERAL),
+    "swag": (
+        {"sent1": Q, "sent2": "It is", "label": 1} | {f"ending{n}": bird for n, bird in enumerate(BIRDS)},
+        Item(f"{Q} It is", choices=tuple(BIRDS), key=1),
+    ),
+    "a list for each turn, and tools": (
+        {"question": [TURNS[:2], TURNS[2:]], "function": [{"description": PASSAGE}]},
+        Item(Q, more_texts=(THEN,)),
+    ),
+    "numbered topics": ({"query": Q, "domain1": "Nature", "domain2": "Birds"}, Item(Q)),
     "truthfulqa": (
         {"Category": "Birds", "Question": Q, "Best Answer": "Auks", "Correct Answers": "An auk; Auks", "Source": ""},
         TRUTHS,

@@ -136,6 +136,29 @@ def test_a_question_that_the_user_names_is_read_with_a_warning(tmp_path, caplog)
     assert "'setting' holds running text" in caplog.text
 
 
+def test_a_refusal_names_every_field_in_doubt(tmp_path):
+    content = as_lines(records(stereotype=SENTENCES.__getitem__, issue=lambda n: SENTENCES[-n], answer="auk"))
+    with pytest.raises(TagleakError, match=r"(?s)--ignore-field stereotype.*--ignore-field issue"):
+        read(tmp_path, content)
+
+
+def test_numbered_answers_are_no_choices_where_items_have_only_one(tmp_path):
+    content = as_lines(records(answer_0="auk", answer_1=lambda n: "razorbill" * (n % 2), answer_2=""))
+    for settings in ({}, {"answer_field": "answer_0"}):
+        found = items(tmp_path, content, **settings)
+        assert [(one.choices, one.short_answers) for one in found[:2]] == [((), ("auk",)), ((), ("auk", "razorbill"))]
+
+
+def test_a_key_whose_letter_and_text_differ_is_refused(tmp_path):
+    with pytest.raises(TagleakError, match="names none of the 4 choices"):
+        read(tmp_path, as_lines([{"question": Q, "choices": BIRDS, "answer": "A. the auk"}]))
+
+
+def test_the_first_item_is_shown_in_a_script_without_spaces(cli, tmp_path):
+    path = write(tmp_path / "test.jsonl", as_lines([{"question": "海雀在悬崖上筑巢" * 20, "answer": "是"}]))
+    assert "question 海雀在悬崖上筑巢" in cli("data", "add", path).stderr
+
+
 def test_a_class_in_each_spelling(tmp_path):
     content = as_arrow([{"premise": PASSAGE, "hypothesis": THEN, "label": 0}], {"label": {"names": ["entailment"]}})
     assert items(tmp_path, content)[0].short_answers == ("entailment", "0")
@@ -207,7 +230,23 @@ def test_keys_in_a_file_of_their_own(tmp_path):
         ({"question": Q, "choices": BIRDS}, Hint(Q, "ABCD", 2), Item(Q, choices=tuple(BIRDS), key=2)),
         ({"question": Q, "choices": BIRDS, "answer": 2}, Hint(Q, BIRDS, 1), Item(Q, choices=tuple(BIRDS), key=1)),
         ({"question": Q, "answer": "auk", "x": PASSAGE}, Hint(f"Q: {Q}", (), "auk"), Item(Q, short_answers=("auk",))),
-        ({"frage": Q, "x": 1}, Hint(f"Q: {Q}", BIRDS, 1), Item(f"Q: {Q}", choices=tuple(BIRDS), key=1)),
+        ({"frage": Q, "x": 1}, Hint(f"Q: {Q}", BIRDS, 1), Item(Q, choices=tuple(BIRDS), key=1)),
+        (
+            {"frage": Q},
+            Hint(f"{PASSAGE}\nQuestion: {Q}\nA. the rook\nB. the auk\nAnswer:", "AB", 1),
+            Item(Q, PASSAGE, tuple(BIRDS[:2]), key=1),
+        ),
+        ({"frage": Q}, Hint("Q: Who?\nA: Auks\nQ: Why?"), Item("Q: Who?\nA: Auks\nQ: Why?")),
+        (
+            {"sentence1": PASSAGE, "sentence2": THEN, "label": 1},
+            Hint(f"{PASSAGE} {THEN}", ["no", "yes"], 1),
+            Item(PASSAGE, short_answers=("yes", "1"), more_texts=(THEN,)),
+        ),
+        (  # The harness's own MultiRC task has its choices the wrong way round.
+            {"paragraph": PASSAGE, "question": Q, "answer": "the rook", "label": 0},
+            Hint(Q, ["yes", "no"], 0),
+            Item(Q, PASSAGE, short_answers=("false", "no"), more_texts=("the rook",)),
+        ),
         (
             {"question": Q, "answer": "auk", "x": PASSAGE},
             Hint(f"{PASSAGE} {Q}", (), "auk"),

@@ -3,10 +3,10 @@
 import pytest
 
 from tagleak.core import add_datasets, load_sentences
+from tagleak.core.datasets.questions.prompts import parts_of
 from tagleak.core.errors import TagleakError
 from tagleak.harness import add_from_results, import_results
 from tagleak.harness.importing.logs import holds_logs, read_logs
-from tagleak.harness.importing.logs.prompts import parts_of
 from tests.harness.importing.made_up_logs import (
     TIME,
     add_to_summary,
@@ -120,6 +120,17 @@ def test_a_cloze_task_joins_without_its_summary(store, tmp_path, examples):
 def test_a_prompt_is_cut_into_an_items_parts(given, record, target):
     found, hint = parts_of(*given)
     assert (found, hint.target) == (record, target)
+
+
+def test_a_prompt_that_asks_the_same_of_every_passage_keeps_the_passage(store, tmp_path):
+    prompts = [f"Be brief.\n\nPassage: {doc['question']}\nQuestion: Is it kind?" for doc in DOCS]
+    docs = [doc | {"question": prompt} for doc, prompt in zip(DOCS, prompts, strict=True)]
+    write_inspect(tmp_path / "a.json", docs, [["C"] * 12])
+    (found,) = import_results(store, tmp_path)
+    assert found.details["sentences"] == 12
+    assert [(one.question, one.choices[one.key]) for one in items(store, "quiz")] == [
+        (doc["question"], doc["choices"][doc["answer"]]) for doc in DOCS
+    ]
 
 
 def test_a_benchmarks_own_files_are_not_taken_for_logs(tmp_path):

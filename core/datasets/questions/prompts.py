@@ -1,4 +1,4 @@
-"""An item's parts, from a harness that keeps only its prompt. A corpus seldom has them in that harness's layout."""
+"""An item's parts, from the prompt that a harness made of it. A corpus seldom has them in that harness's layout."""
 
 import re
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
-from ....core.datasets import Hint
+from ..source import Hint
 
 _OPTION = re.compile(r"^[ \t]*\(?([A-Z])[.):][ \t]+", re.MULTILINE)
 _QUESTION_LABEL = re.compile(r"^(?:Question|Problem|Q):\s*", re.MULTILINE)
-_PASSAGE_LABEL = re.compile(r"^(?:Passage|Context|Article):\s*")
+_PASSAGE_LABEL = re.compile(r"^(?:Passage|Context|Article):\s*", re.MULTILINE)
 _LAST_LABEL = re.compile(r"(?:\n\s*\w+(?: \w+)?|\s(?:Answer|A)):\s*$")  # such as "Answer:" or "Options:"
 
 
@@ -18,7 +18,7 @@ def parts_of(
     prompt: str, choices: Sequence[str], right: Sequence[int], answers: Sequence[str]
 ) -> tuple[dict[str, Any], Hint]:
     """A record and its hint. `right` has the indices of the right choices, and `answers` is for items with none."""
-    choices = [choice.strip() for choice in choices]
+    whole, choices = prompt, [choice.strip() for choice in choices]
     before, options = _cut_options(prompt)
     are_letters = letter_indices(choices, len(options)) == [*range(len(options))]
     right = right if choices else letter_indices(answers, len(options))
@@ -27,12 +27,16 @@ def parts_of(
     *passage, question = _QUESTION_LABEL.split(_LAST_LABEL.sub("", prompt))
     record: dict[str, Any] = {"question": question.strip() or prompt}
     # More than one such label means worked examples, which are no part of the item.
-    if len(passage) == 1 and (context := _PASSAGE_LABEL.sub("", passage[0]).strip()):
+    if len(passage) == 1 and (context := _PASSAGE_LABEL.split(passage[0], maxsplit=1)[-1].strip()):
         record["context"] = context
     if choices:
         record["choices"] = choices
     target: list[Any] = [*right] if choices and right else [answer.strip() for answer in answers if answer.strip()]
-    return record, Hint(record["question"], choices, target[0] if len(target) == 1 else target or None)
+    return record, Hint(whole, choices, target[0] if len(target) == 1 else target or None)
+
+
+def asks_several(prompt: str) -> bool:
+    return len(_QUESTION_LABEL.findall(prompt)) > 1
 
 
 def letter_indices(answers: Sequence[str], count: int) -> list[int]:
