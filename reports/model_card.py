@@ -19,8 +19,11 @@ def model_card(report: Report) -> str | None:
     """A section for each model. There is no card until `effect` has linked a model to its corpora."""
     if not report.suite:
         return None
+    sizes = {(split["dataset"], split["split"]): split["size"] for split in report.suite.totals}
     scores = [
-        row | {"name": row["headline"]["model"]} for row in report.suite.scores if row["widest"] and row["effect"]
+        row | {"name": row["headline"]["model"], "is_part": _is_part(row, sizes.get((row["dataset"], row["split"]), 0))}
+        for row in report.suite.scores
+        if row["widest"] and row["effect"]
     ]
     parts = [f"**{report.demo_notice}**"] if report.demo_notice else []
     for rows in grouped(scores, "name", "corpus"):
@@ -32,6 +35,11 @@ def model_card(report: Report) -> str | None:
     return "\n\n".join(parts) + "\n" if scores else None
 
 
+def _is_part(score: Row, size: int) -> bool:
+    """A dataset that was added from a limited run is itself only a part, so its size cannot tell."""
+    return bool(score["headline"]["limited"] or score["effect"]["sentences"] < size)
+
+
 def _table(scores: Sequence[Row], unscored: Sequence[Row]) -> str:
     """The worst leaks come first."""
     rows = [_scored(row, scores) for row in scores] + list(unscored)
@@ -40,7 +48,7 @@ def _table(scores: Sequence[Row], unscored: Sequence[Row]) -> str:
         [
             row["dataset"] if row["split"] == "test" else f"{row['dataset']} ({row['split']})",
             row.get("metric", "–"),
-            f"{row['size']:,}",
+            f"{row['size']:,}" + (" (part)" if row.get("is_part") else ""),
             row.get("score", "–"),
             *(share(100 * row[level] / row["size"]) for level in ("found", "labelled")),
             row.get("clean_score") or (f"– ({uncleared(row)})" if row["unknown"] else "–"),
@@ -57,7 +65,8 @@ def _scored(row: Row, scores: Sequence[Row]) -> Row:
         metric.append(row["model"].removeprefix(row["name"]).strip())  # its revision
     return (
         {key: effect[key] for key in ("dataset", "split", "labelled")}
-        | {"size": effect["sentences"], "found": effect["exposed"], "metric": ", ".join(metric)}
+        | {"size": effect["sentences"], "is_part": row["is_part"], "found": effect["exposed"]}
+        | {"metric": ", ".join(metric)}
         | {"score": f"{row['score']:.1f}", "clean_score": _clean_score(effect), "gap": _gap(effect)}
     )
 
@@ -82,6 +91,8 @@ def _method(rows: Sequence[Row], report: Report) -> str:
         "An item is exposed if any of that text holds an exact or near copy of it, with or without its answer. "
         "The clean score is the score on the rest."
     )
+    if any(row["is_part"] for row in rows):
+        text += " A row that is marked as a part is about the evaluated items alone, and not the whole benchmark."
     if means := [row["dataset"] for row in rows if row["headline"]["mean_of_subtasks"]]:
         text += f" As in the harness, both scores of {', '.join(means)} are plain means of subtasks."
     if gaps := [effect for effect in effects if effect["gap_low"] is not None]:
@@ -90,7 +101,7 @@ def _method(rows: Sequence[Row], report: Report) -> str:
         text += " The gap is how many points better exposed items score than the rest, adjusted for "
         text += f"{', or for '.join(sorted(ways))}."
     if any(_gap(effect) == "cannot tell" for effect in effects):
-        text += " It cannot be told from too few items, or from results that are all alike."
+        text += " It cannot be told from too few independent items, or from results that are all alike."
     return text
 
 

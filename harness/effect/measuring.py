@@ -165,7 +165,7 @@ def _warn(effects: Sequence[LevelEffect]) -> None:
         )
     if plain := sorted({effect.dataset for effect in effects if effect.covariate == "none" and effect.gap is not None}):
         log.warning(
-            "No baseline applies on %s, so its gap is adjusted for length alone, and for subjects if it has any. "
+            "No baseline applies on %s, so the gap is adjusted for length alone, and for any subjects. "
             "Give --reference MODEL.",
             ", ".join(plain),
         )

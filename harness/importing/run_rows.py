@@ -64,6 +64,8 @@ def store_run(
     }
     if averaged:
         columns["averaged_metrics"] = averaged
+    if run.limited:
+        columns["limited"] = True
     return store_import(store, dataset, columns, [epochs[epoch] for epoch in sorted(epochs)], first.path)
 
 

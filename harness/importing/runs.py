@@ -44,6 +44,12 @@ class Run:
         return [name for name in self.metrics if name in group.averaged]
 
     @property
+    def limited(self) -> bool:
+        """Whether it is of a part of the benchmark, because of a limit or because some tasks' logs are missing."""
+        absent = self.group.tasks - {source.task for source in self.logs} if self.group else ()
+        return bool(absent) or any(source.limited for source in self.logs)
+
+    @property
     def name(self) -> str:
         """What the tasks' names start with, such as mmlu."""
         parts = zip(*(re.findall(r"[\W_]*[^\W_]+", source.task) for source in self.logs), strict=False)

@@ -15,6 +15,7 @@ def paper_sentence(headline: Row, effect: Row, split: Row, corpora: Mapping[str,
     settings = (
         *prompt_settings(headline),
         headline["variant"],
+        "only a part of the benchmark" if headline["limited"] else "",
         "" if headline["se"] is None else f"standard error {headline['se']:.1f} over {headline['runs']} runs",
     )
     how = f" ({'; '.join(filter(None, settings))})" if any(settings) else ""

@@ -78,6 +78,7 @@ def _setting(headline: Row) -> str:
     parts = (
         "" if headline["task"] == ANSWER else measure(headline),  # an imported variant names its metric
         counted(headline["sample_size"], noun(headline["task"])),
+        "only a part of the benchmark" if headline["limited"] else "",
         *prompt_settings(headline),
         headline["variant"],
     )

@@ -36,6 +36,7 @@
 -- harness_task: for a question benchmark, the harness and its name for the task; else NULL
 -- mean_of_subtasks: whether the main score is the plain mean of the harness's subtasks, such as subjects, and not of the items
 -- checkpoint: the revision as it was asked for, such as step1000; NULL if none was
+-- limited: whether an imported run had a limit, or the logs of some of its tasks were not given
 WITH planned AS (
     SELECT experiment, run, tagger, unnest(positions) AS position FROM private.experiment_runs
 ), totals AS (
@@ -54,10 +55,11 @@ WITH planned AS (
     GROUP BY experiment
 )
 SELECT
-    e.* EXCLUDE (labels, shown_labels, created, metric, harness_task, averaged_metrics, checkpoint),
+    e.* EXCLUDE (labels, shown_labels, created, metric, harness_task, averaged_metrics, checkpoint, limited),
     t.runs, t.sentences, t.tagged, t.tagged = t.sentences AS complete,
     t.words, t.uncertain_words, t.shortened, t.too_long, t.format_errors, t.tokens, e.created, e.metric, e.harness_task,
-    coalesce(list_contains(e.averaged_metrics, e.metric), false) AS mean_of_subtasks, e.checkpoint
+    coalesce(list_contains(e.averaged_metrics, e.metric), false) AS mean_of_subtasks, e.checkpoint,
+    coalesce(e.limited, false) AS limited
 FROM private.experiments AS e
 JOIN totals AS t USING (experiment)
 SEMI JOIN datasets AS d ON d.dataset = e.dataset AND d.digest = e.dataset_digest

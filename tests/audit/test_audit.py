@@ -1,6 +1,7 @@
 """From a run's logs to its model card, with two corpora that leak different items."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -48,6 +49,15 @@ def arguments(inputs, output):
 
 def clean_scores(rows):
     return {row["dataset"]: round(row["clean_score"], 6) for row in rows}
+
+
+def test_the_score_of_a_part_does_not_pass_for_the_whole(cli, inputs, tmp_path):
+    shutil.copytree(inputs, tmp_path / "in")
+    add_to_summary(tmp_path / "in" / "run", {"n-samples": {"quiz": {"original": 90, "effective": 16}}})
+    cli(*arguments(tmp_path / "in", tmp_path / "out"))
+    card = (tmp_path / "out" / "model-card.md").read_text()
+    assert "| quiz | acc | 16 (part) |" in card and "| exam | acc | 30 |" in card and "not the whole benchmark" in card
+    assert "16 items, only a part of the benchmark" in (tmp_path / "out" / "report.html").read_text()
 
 
 def test_an_audit_gives_each_clean_score_and_owns_only_its_files(cli, inputs, tmp_path):
