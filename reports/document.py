@@ -50,7 +50,7 @@ def build(store: Selection, most_entries: int) -> Report:
     sections = [module.section(store) for module in SECTIONS + (() if tasks == {ANSWER} else _OF_TAGGING)]
     sections.append(evidence.section(store, most_entries))
     origin = f"From {store.path.name} by tagleak {version('tagleak')}, {datetime.now(UTC):%Y-%m-%d %H:%M} UTC."
-    origin += "".join(f" Only the {column} {listed(names, 4)}." for column, names in store.chosen.items())
+    origin += "".join(f" Only the {column} {listed(names, 4)}." for column, names in store.narrowed.items())
     notice = "Demo: the sample data is model-labelled and its leaks are planted. These are not findings."
     return Report(
         "Leakage report",

@@ -16,8 +16,11 @@ class Selection(Store):
         self.chosen = {column: names for column, names in chosen.items() if names}
         self._kept = {column: {None, *names} for column, names in self.chosen.items()}
         self._results: dict[str, list[Row]] = {}
+        self.narrowed: dict[str, Sequence[str]] = {}  # the choices that leave something out
         for column, names in self.chosen.items():
             known = sorted(store.run("reads/report_names")[0][column] or [])
+            if set(known) - set(names):
+                self.narrowed[column] = names
             if unknown := [name for name in names if name not in known]:
                 raise TagleakError(f"No {column} {unknown[0]!r}. {self.path.name} has: {', '.join(known) or 'none'}.")
         both = {"dataset", "split"} <= self.chosen.keys()

@@ -57,7 +57,9 @@ def test_the_score_of_a_part_does_not_pass_for_the_whole(cli, inputs, tmp_path):
     cli(*arguments(tmp_path / "in", tmp_path / "out"))
     card = (tmp_path / "out" / "model-card.md").read_text()
     assert "| quiz | acc | 16 (part) |" in card and "| exam | acc | 30 |" in card and "not the whole benchmark" in card
-    assert "16 items, only a part of the benchmark" in (tmp_path / "out" / "report.html").read_text()
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "16 items, only a part of the benchmark" in page
+    assert "Only the corpus" not in page and "Only the experiment" not in page  # since nothing is left out
 
 
 def test_an_audit_gives_each_clean_score_and_owns_only_its_files(cli, inputs, tmp_path):
