@@ -73,7 +73,7 @@ def matches_of(copies: list[Copy], line: int, targets: Targets, read: Reader | N
             if read or _is_worth_reading(match, sentence.item):
                 own = replace(record, others=others) if others else record
                 # A treebank may have one short sentence a hundred times, with the same labels.
-                twins = row if sentence.item else (sentence.words, *sentence.labels.items())
+                twins = row if sentence.item or read else (sentence.words, *sentence.labels.items())
                 if twins not in readings:
                     readings[twins] = read(own, row) if read else _read(sentence, own, row, targets)
                 _take(match, readings[twins], sentence.item, targets)

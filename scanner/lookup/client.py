@@ -38,10 +38,11 @@ class Client:
         while True:
             time.sleep(max(self._next_request - time.monotonic(), 0))
             self._next_request = time.monotonic() + 1 / self.rate
+            response: Any = None
             try:
                 response = self._session.post(self._url, json=body, timeout=60)
             except requests.RequestException as error:
-                response, problem = None, f"no reply ({type(error).__name__})"
+                problem = f"no reply ({type(error).__name__})"
             else:
                 reply = _object(response)
                 if response.ok and "error" not in reply and all(key in reply for key in needed):
