@@ -31,7 +31,8 @@ def is_promising(candidate: Candidate, document: range, words: Words, index: Ind
     near = words.key[max(start - len(own.key) // 2, floor) : min(end + len(own.key) // 2, ceiling)].tobytes()
     if targets.is_latex[target] and sum(word not in near for word in own.prose) > 1 + len(own.prose) // 4:
         return False  # digits and single letters stand in any formula
-    has_markup = end - start > len(own.key) and ord("<") in words.text[words.places[first] : words.places[stop]]
+    text = words.text[words.places[first] : words.places[stop]].tobytes()
+    has_markup = end - start > len(own.key) and (b"<" in text or b"](" in text)
     if is_item and end - start > _SCATTERED * len(own.key) and not has_markup:
         return False
     if index.is_long[piece]:
@@ -45,11 +46,13 @@ def is_promising(candidate: Candidate, document: range, words: Words, index: Ind
         return bool(gain >= _DECORATED * index.gains[piece])
     if gain == index.gains[piece] and not is_spread:
         return True
-    return bool(fuzz.partial_ratio(own.key, near, score_cutoff=_QUESTION if is_item else _SENTENCE))
+    least = _QUESTION if is_item else _SENTENCE
+    return any(fuzz.partial_ratio(key, near, score_cutoff=least) for key in {own.key, own.in_words})
 
 
 class _Letters(NamedTuple):
     key: bytes
+    in_words: bytes  # the key with its numbers spelled out
     numbers: list[bytes]
     prose: list[bytes]  # its ordinary words
 
@@ -62,7 +65,8 @@ def _letters(piece: int, targets: Targets) -> _Letters:
     shortest = 2 if targets.is_latex[targets.target_of_piece[piece]] else 1  # a cube root has a sign with no 3
     numbers = [word for word in listed if word.isdigit() and len(word) >= shortest]
     prose = {word for word, bits in zip(listed, targets.bits[first:stop], strict=True) if bits and len(word) > 2}
-    return _Letters(b"".join(listed), numbers, [word for word in prose if word.isalpha()])
+    in_words = b"".join(_NAMES.get(word, word) for word in listed)
+    return _Letters(b"".join(listed), in_words, numbers, [word for word in prose if word.isalpha()])
 
 
 def _is_stray(candidate: Candidate, document: range, words: Words, index: Index, targets: Targets) -> bool:

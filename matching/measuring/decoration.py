@@ -11,6 +11,7 @@ from ..normalising.labels import is_label
 _STRUCTURE = re.compile(r"[|<>{}\[\]\t=_/\\*#@]|\"\s*,\s*\"|\([^\s()]+\)|\s[A-J\d][.)]\s")
 _QUOTING, _PROSE = re.compile(r"\n[ \t>#*/]*"), re.compile(r"(?: +[a-z]+\b){3} ")
 _COMMAND_OR_LINK = re.compile(r"(?:\\|\]\([^\s)]*)\Z")
+_NUMBERING = re.compile(r"\n\d+(?:  |\t.|\. )|\[\d+\]\W", re.DOTALL)  # of a line, or a footnote
 _MOST = 0.7  # of the spaces
 _LONGEST_ELEMENT = 1000
 
@@ -65,7 +66,9 @@ def _is_structured(gap: str) -> bool:
 
 
 def _is_markup(text: str, word: Word) -> bool:
-    """Whether a word is in an HTML tag, in the address of a link, or the name of a LaTeX command."""
+    """Whether a word is in an HTML tag, in the address of a link, the name of a LaTeX command, or a numbering."""
+    if word.folded.isdigit() and _NUMBERING.fullmatch(text, word.start - 1, word.end + 2):
+        return True
     floor = max(word.start - _LONGEST_ELEMENT, 0)
     if _COMMAND_OR_LINK.search(text, max(word.start - 200, 0), word.start):
         return True

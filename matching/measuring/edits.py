@@ -17,6 +17,7 @@ from ..targets.targets import Target, Targets
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|cannot|non|neither|nor|without|except)\b|['’]t\b")
 _RARER = 3  # bits
 _DIGITS = re.compile(r"\d+")
+_RANGE = re.compile(r"\d[-–]\d")  # its dash is no minus, and may be lost
 _MARKDOWN = frozenset("*/")
 
 
@@ -128,7 +129,8 @@ class Edits:
             return
         operators = [[sign for sign in signs if sign not in BRACKETS] for signs in (mine, theirs)]
         has_lost, has_new = not _is_within(*operators), not _is_within(*operators[::-1])
-        if not is_reworded and ((has_lost and has_new) or operators[0].count("-") != operators[1].count("-")):
+        minuses = abs(operators[0].count("-") - operators[1].count("-")) - len(_RANGE.findall(own))
+        if not is_reworded and ((has_lost and has_new) or minuses > 0):
             self.changed = self.changed or "operator"
         if not is_reworded:
             own_brackets, brackets = ([sign for sign in signs if sign in BRACKETS] for signs in (mine, theirs))

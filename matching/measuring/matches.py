@@ -151,7 +151,7 @@ def _is_worth_reading(match: Match, item: Item | None) -> bool:
 
         best.has_solution = bool(item.solution or item.tests) and not best.runs_on
         best.answer_bits = deciding.ALONE * (not item.choices and is_near(item.short_answers))
-        if is_near(item.choices):
+        if best.has_choice_list or is_near(item.choices):
             best.lacks_parts, best.setting_bits, best.answer_bits = False, deciding.ALONE, deciding.ALONE
     return is_exposed(best)
 

@@ -68,6 +68,7 @@ _SPELLED = re.compile(
 _ESCAPE = re.compile(r"\\\\*(?:([nt])|(u[0-9a-fA-F]{4})|r(?=\\n)|(?=[\"']))")
 _ARGUMENT = r"\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\[a-zA-Z]+|\w)"
 _FRACTION = re.compile(rf"\\+(?:[dtc]?(frac)|[dt]?binom){_ARGUMENT}{_ARGUMENT}")
+_WIKITEXT = re.compile(r" @([-.,])@ ")
 _THOUSANDS = re.compile(r"(?<=\d)(?: ?, ?|\{,\}|\\[,! ]|,\\!|[ '’_\u00a0\u2009\u202f])(?=\d{3}(?!\d))")
 # Markup, what starts a quoted, commented or listed line, Python's prompt, and Markdown's stars.
 _NOT_SIGNS = re.compile(
@@ -88,7 +89,7 @@ _RATIONAL = re.compile(r"(-?[\d.]{1,40})(?:/([\d.]{1,40}))?")
 
 def plain(text: str) -> str:
     """Text with its LaTeX, its escapes and its separators of thousands spelled as plain text has them."""
-    text, fractions = _THOUSANDS.sub("", text), 1
+    text, fractions = _THOUSANDS.sub("", _WIKITEXT.sub(r"\1", text)), 1
     while fractions and "\\" in text:
         text, fractions = _FRACTION.subn(_fraction, text)
     text = unescaped(_SPELLED.sub(_spelling, text) if "\\" in text else text)

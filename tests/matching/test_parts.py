@@ -44,6 +44,7 @@ def searcher(*items):
         ("42", "forty-two"),
         ("2.50", "2.5"),
         ("10-15", "$10$-$15$"),
+        ("10-15 or 7.5", "10 @-@ 15 or 7 @.@ 5"),
         ("10-15", "**10**-**15**"),
         ("what is not 3", "what isn’t 3"),
         ("what it cannot be", "what it can't be"),
@@ -117,7 +118,33 @@ def test_a_short_question_with_other_choices_is_in_doubt():
     search = searcher(item(story(14), choices=("ash", "elm", "oak"), key=1))
     assert search.levels(story(14) + lettered(("gin", "rum", "tea"))) == {0: "too_short"}
     assert search.levels(story(14)) == {0: "text"}
+    formulas = (r"\hat{y} = \alpha x", r"\hat{y} = \beta", r"\hat{u} = \gamma")
+    assert searcher(item(story(14), choices=formulas, key=1)).levels(story(14) + lettered(formulas)) == {0: "text"}
     assert search.levels(f"[INST] {story(14)}{lettered(('ash', 'elm', 'oak'))} [/INST] elm </s>") == {0: "labelled"}
+
+
+@pytest.mark.parametrize(
+    ("own", "found"),
+    [
+        (" crates", "\n32  crates"),
+        ("ferry", "ferry[3]"),
+        ("10-15", "10 15"),
+        ("ferry", "[ferry](https://example.org/a/4)"),
+    ],
+)
+def test_numbering_and_links_change_nothing(own, found):
+    question = "How many crates does the northern ferry carry in 10-15 stormy winter days?"
+    assert searcher(item(question, "216")).levels(question.replace(own, found) + "\nAnswer: 216") == {0: "labelled"}
+
+
+def test_a_long_text_with_another_sign_is_in_doubt():
+    assert searcher(item(story(60) + " Is 3 + 4 even?")).levels(story(60) + " Is 3 - 4 even?") == {0: "too_short"}
+
+
+def test_the_last_line_of_a_page_is_no_reply():
+    search, asked = searcher(item(story(19) + "?", "Tarnow")), story(19) + "?\n\n"
+    assert search.levels(asked + "Velsund") == {0: "annotated"}
+    assert search.levels(f"{story(200, 60)}\n\n{asked}Thanks for reading.") == {0: "text"}
 
 
 def test_a_number_needs_no_unit():

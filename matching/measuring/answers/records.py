@@ -13,7 +13,8 @@ from ...normalising.formulas import escapes
 from ..copies import Copy
 
 _BEFORE, _AFTER = 2000, 12_000  # characters that are read in full. Beyond them, only conclusions are.
-_PROMPT, _HEADING_LENGTH = 600, 80
+PROMPT = 600  # characters at a document's start, within which a question may be a part of a prompt
+_HEADING_LENGTH = 80
 _OPENING, _CLOSING = re.compile("{"), re.compile("}")
 _NEXT_OBJECT = re.compile(r"[ \t\r]*[,\n]\s*\{")
 _CONCLUSION = re.compile(r"(?i)answer|####|\\boxed|</think>|ground_truth")
@@ -128,7 +129,7 @@ class Record:
             while again in own or (is_tag and again >= 0 and not _QUESTION.match(text, again + len(heading))):
                 again = text.find(heading, again + 1, high)
             high = again if again >= 0 else high
-        is_prompt = low == 0 and start < _PROMPT and "?" not in text[:start]
+        is_prompt = low == 0 and start < PROMPT and "?" not in text[:start]
         return opening if opening is not None else 0 if is_prompt else line, high
 
 

@@ -18,7 +18,7 @@ from .phrases import (
     phrase_pattern,
     stands_alone,
 )
-from .records import Answer, Record
+from .records import PROMPT, Answer, Record
 
 _SAME = {"yes": "true", "true": "yes", "no": "false", "false": "no"}
 _TELLING = 15  # folded characters, from which an answer is not there by chance
@@ -43,7 +43,11 @@ def read_short_answer(item: Item, record: Record, classes: tuple[str, ...]) -> A
     text, gold = record.text, _spellings(item.short_answers)
     # With the other classes in the pattern, `entailment` is not found in `not entailment`.
     phrases = [*gold, *(one for one in classes if one not in gold and not _FORMULA.search(one))]
-    stated = [span for span in _stated(text) if span[0] < span[1] and not is_rejected(item.question, text, *span)]
+    stated = [
+        span
+        for span in _stated(text, record.origin < PROMPT)
+        if span[0] < span[1] and not is_rejected(item.question, text, *span)
+    ]
     values = {value(answer) for answer in item.short_answers if _FORMULA.search(answer)}
     right = [span for span in stated if values and value(text[slice(*span)]) in values]
     wrong = [span for span in stated if span[0] > record.cut and _may_answer(item, text[slice(*span)], classes)]
@@ -69,7 +73,7 @@ def _spellings(answers: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys([*answers, *filter(None, same), *written, *numbers]))
 
 
-def _stated(text: str) -> Iterator[Span]:
+def _stated(text: str, is_prompt: bool) -> Iterator[Span]:
     """Whatever is put forward as an answer, right or wrong."""
     yield from (found.span(found.lastindex or 0) for found in _STATED.finditer(text))
     for mark in MARK_WORD.finditer(text):
@@ -81,7 +85,7 @@ def _stated(text: str) -> Iterator[Span]:
             and _is_whole(text, *found.span())
         ):
             yield found.span()
-    if reply := _BARE_REPLY.search(text):
+    if is_prompt and (reply := _BARE_REPLY.search(text)):
         yield reply.span(1)
 
 
