@@ -55,6 +55,9 @@ def decide(evidence: Evidence) -> Verdict | None:
     e, words = evidence, _words(evidence)
     if e.part == "passage":
         return Verdict("passage", f"{words} of its passage.") if e.bits >= ALONE and e.coverage >= HALF else None
+    if e.part == "choices":
+        is_telling = e.bits >= LONG and e.coverage >= CLOSE and not e.changed
+        return Verdict("too_short", f"{words} of its choices, but not its question.") if is_telling else None
     if e.part == "solution":
         is_leak = e.bits >= LONG and e.coverage >= CLOSE and not (e.changed or e.added)
         return Verdict("labelled", f"{words} of its solution.") if is_leak else None

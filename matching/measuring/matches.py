@@ -123,7 +123,7 @@ def _other_parts(copy: Copy, copies: list[Copy]) -> list[Copy]:
     others = (
         other
         for other in sorted(copies, key=lambda other: -abs(other.start - copy.start))
-        if other.target.kind != "solution" and other.target.number != copy.target.number
+        if other.target.kind in ("text", "passage") and other.target.number != copy.target.number
         if other.evidence.coverage >= deciding.HALF and not other.evidence.changed
         if other.end <= copy.start or other.start >= copy.end or other.target.kind == "passage"
     )

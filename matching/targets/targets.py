@@ -131,8 +131,9 @@ class Targets:
         return sorted(set(rows[self.first_twin[rows] == row].tolist()))
 
     def is_measured(self, target: int) -> bool:
-        """Choices and tests only lead to their question. They are read beside it, in any order."""
-        return KINDS[self.kind[target]] not in ("choices", "tests")
+        """Tests, and choices that several items have, only lead to their question, and are read beside it."""
+        kind = KINDS[self.kind[target]]
+        return kind != "tests" and (kind != "choices" or len(self.owners(target)) == 1)
 
     def own_texts(self, row: int) -> list[int]:
         """The targets of a row that are no passage, choices or answer."""

@@ -147,6 +147,13 @@ def test_the_last_line_of_a_page_is_no_reply():
     assert search.levels(f"{story(200, 60)}\n\n{asked}Thanks for reading.") == {0: "text"}
 
 
+def test_an_item_is_not_clean_where_its_long_choices_stand():
+    choices = story(40, 20), story(60, 40)
+    search = searcher(item("To bend a conduit,", choices=choices, key=0))
+    assert search.levels("To end a pipe," + lettered(choices)) == {0: "too_short"}
+    assert search.levels("To bend a conduit," + lettered(choices) + "\nAnswer: A") == {0: "labelled"}
+
+
 def test_a_number_needs_no_unit():
     assert searcher(item(story(19), "16 (crates)")).levels(story(19) + "\nThe answer is 16.") == {0: "labelled"}
 
