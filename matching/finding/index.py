@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...core.rules import SHORTEST_QUESTION, SHORTEST_SENTENCE
 from ..kernels import verbatim
 from ..kernels.aligning import STAMPS, Pieces, align, aligned_places, keep_promising
-from ..kernels.seeding import BITS, PAIR, PIECE, TRIPLE, choose_seeds, seeded_places
+from ..kernels.seeding import BITS, FIRST, PAIR, PIECE, THIRD, TRIPLE, choose_seeds, seeded_places
 from ..kernels.tables import Table, table_of
 from ..kernels.verbatim import SPAN, STRIDE
 from ..kernels.words import Bytes, Words
@@ -150,11 +150,15 @@ def _kept_seeds(seeds: NDArray[np.uint32], datasets: Numbers, wanted: Numbers) -
     """Every place that has a seed costs a look. `wanted` says by piece how many it should have, common or not."""
     _, codes, counts = np.unique(seeds[:, TRIPLE] ^ datasets[seeds[:, PIECE]], return_inverse=True, return_counts=True)
     seeds = seeds[(counts[codes] <= _CROWDED) & (seeds[:, BITS] >= _COMMON)]
-    seeds = seeds[np.lexsort((~seeds[:, BITS], seeds[:, PIECE]))]
-    ranks = np.arange(len(seeds)) - np.searchsorted(seeds[:, PIECE], seeds[:, PIECE])
-    return seeds[
-        (ranks < wanted[seeds[:, PIECE]]) | ((seeds[:, BITS] >= _RARE) & (ranks < 2 + wanted[seeds[:, PIECE]]))
-    ]
+    # The rarest seeds share their words, which may be just those that are marked up. So the outermost are kept too.
+    is_outermost = (_ranks(seeds, seeds[:, THIRD]) == 0) | (_ranks(seeds, ~seeds[:, FIRST]) == 0)
+    ranks, most = _ranks(seeds, ~seeds[:, BITS]), wanted[seeds[:, PIECE]]
+    return seeds[(ranks < most) | ((seeds[:, BITS] >= _RARE) & ((ranks < 2 + most) | (is_outermost & (most > 0))))]
+
+
+def _ranks(seeds: NDArray[np.uint32], keys: NDArray[np.uint32]) -> Numbers:
+    """The place of each seed among those of its piece, by a key. Seeds come in the order of their pieces."""
+    return np.lexsort((keys, seeds[:, PIECE])).argsort() - np.searchsorted(seeds[:, PIECE], seeds[:, PIECE])
 
 
 def _frequencies(targets: Targets) -> NDArray[np.float32]:

@@ -32,17 +32,21 @@ from tests.fuzz import (
 from tests.fuzz.sentence import POS, TEXT, WORDS
 
 
+def main_texts(documents):
+    return {document.partition("\n\n")[0] for document in documents}
+
+
 @pytest.mark.parametrize(
     "target, is_right",
     [
         (alignment, lambda pairs: pairs == 5),
         (answers, lambda tasks: tasks == {"answer"}),
-        (archives, lambda read: set(read) == {TEXT}),
+        (archives, lambda read: main_texts(read) == {TEXT}),
         (copies, lambda tasks: len(tasks) == 1),
-        (corpora, lambda read: set(read) == {TEXT}),
+        (corpora, lambda read: main_texts(read) == {TEXT}),
         (datasets, lambda sentences: set(sentences) == {WORDS}),
         (generated, lambda labels: labels == list(POS)),
-        (json_kernel, lambda text: text.startswith(f"a{TEXT}")),
+        (json_kernel, lambda text: f"b'{TEXT}" in text),
         (lists, lambda entries: entries == ("1", "2", "30")),
         (predictions, lambda f1: f1 == 100),
         (results, lambda credits: credits == [[1], [0]]),

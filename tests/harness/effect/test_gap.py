@@ -84,7 +84,7 @@ def test_weights_stand_for_repeated_sentences_and_runs(spans):
     difficulty = replace(difficulty, noise=0 * difficulty.noise)
     weights = np.random.default_rng(1).integers(0, 3, 22)[study.documents]
     drawn = np.repeat(np.arange(len(weights)), weights)
-    copies = Counts(*(array[[1, 1]][:, drawn] for array in vars(study.counts).values()))
+    copies = Counts(*(array[[1, 1]][:, drawn] for array in vars(study.counts).values() if array is not None))
     copied = replace(difficulty, columns=difficulty.columns[drawn], noise=difficulty.noise[drawn])
     plain = Regression(copies, study.exposed[drawn], copied, 22).gaps(np.ones((1, 2)), np.ones((1, len(drawn))))
     fast = Regression(study.counts, study.exposed, difficulty, 22).gaps(np.array([[0.0, 2.0]]), weights[None])
