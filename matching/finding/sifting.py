@@ -13,7 +13,7 @@ from ..normalising.formulas import NUMBER_WORDS
 from ..targets.targets import Targets
 from .index import Candidate, Index
 
-_QUESTION, _SENTENCE = 86, 90  # the percentage of its letters that each must have in running text
+_QUESTION, _SENTENCE, _WORD = 86, 90, 66  # the percentage of its letters that each must have in running text
 _SPREAD = 1.3  # times its length, from which there are labels or markup among its words
 _SCATTERED = 4  # and from which only markup can explain that. A web page has each formula three times.
 _DECORATED = 0.85  # the share of its gains that it must have among labels or markup
@@ -29,7 +29,7 @@ def is_promising(candidate: Candidate, document: range, words: Words, index: Ind
     own, is_item = _letters(piece, targets), targets.is_item[targets.row_of[target]]
     floor, start, end, ceiling = words.starts[[document.start, first, stop, document.stop]].tolist()
     near = words.key[max(start - len(own.key) // 2, floor) : min(end + len(own.key) // 2, ceiling)].tobytes()
-    if targets.is_latex[target] and sum(word not in near for word in own.prose) > 1 + len(own.prose) // 4:
+    if targets.is_latex[target] and _missing(own.prose, near) > len(own.prose) // 4:
         return False  # digits and single letters stand in any formula
     text = words.text[words.places[first] : words.places[stop]].tobytes()
     has_markup = end - start > len(own.key) and (b"<" in text or b"](" in text)
@@ -48,6 +48,11 @@ def is_promising(candidate: Candidate, document: range, words: Words, index: Ind
         return True
     least = _QUESTION if is_item else _SENTENCE
     return any(fuzz.partial_ratio(key, near, score_cutoff=least) for key in {own.key, own.in_words})
+
+
+def _missing(words: list[bytes], near: bytes) -> int:
+    """How many of some words are not there, even with a slip."""
+    return sum(word not in near and not fuzz.partial_ratio(word, near, score_cutoff=_WORD) for word in words)
 
 
 class _Letters(NamedTuple):

@@ -57,11 +57,12 @@ _LAYOUT = (
 )
 _COMMAND = rf"\\(?:begin|end)\{{[a-z*]+\}}|\\+(?:{_LAYOUT})(?![a-z])|\\+(?![nrt]|u[0-9a-f]{{4}})[a-z]+|\\[,;:! ]"
 _SPELLED = re.compile(
-    "|".join(
+    r"(?=[\\<>!]|[^\0-\x7f])(?:"  # which spares most characters a hundred tries
+    + "|".join(
         rf"\\*{re.escape(other)}(?![a-z])" if other[0] == "\\" else re.escape(other)
         for other in sorted(_SPELLINGS, key=len, reverse=True)
     )
-    + f"|{_COMMAND}",
+    + f"|{_COMMAND})",
     re.IGNORECASE,
 )
 # `re` skips quickly to the first character of a pattern, but only if that is one literal character.
@@ -87,6 +88,7 @@ _CONTRACTION = re.compile(f"(?:{'|'.join(_IN_FULL)})\\b".replace("'", "['’]"))
 _RATIONAL = re.compile(r"(-?[\d.]{1,40})(?:/([\d.]{1,40}))?")
 
 
+@lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """Text with its LaTeX, its escapes and its separators of thousands spelled as plain text has them."""
     text, fractions = _THOUSANDS.sub("", _WIKITEXT.sub(r"\1", text)), 1
