@@ -1,6 +1,7 @@
 """The speed of whole scans, each as a ratio to a peer, and beside the bar that it should reach.
 
 python -m benchmarks.text_search PILE_FOLDER --db DATABASE_WITH_DATASETS [--peers PYTHON] [--gigabytes 2.5]
+    [--earlier ITS_TAGLEAK ITS_DATABASE]
 
 The commands take turns for some rounds, and each figure is the median.
 """
@@ -26,6 +27,8 @@ RATIOS = [  # a title, the commands whose times are divided, and the bar
     ("zstd -dc | rg, as a share of bare decompression", "bare", "zstd -dc | rg", ""),
     ("scan --labels-only, as a share of it", "bare", "labels", "at least 0.5"),
     ("scan, as a share of it", "bare", "scan", "at least 0.35"),
+    ("scan --labels-only, in times an earlier release's", "labels", "earlier labels", "at most 1"),
+    ("scan, likewise", "scan", "earlier scan", "at most 1"),
     ("two workers against one", "scan, one worker", "scan, two workers", "at least 1.8"),
     ("the same for bare decompression", "bare, one process", "bare", ""),
     ("a scan of one document, in times the imports", "one document", "imports", "at most 4"),
@@ -46,6 +49,10 @@ def commands(options, folder, shards):
         "imports and a kernel": partial(timed, [sys.executable, "-c", KERNELS]),
         "one document": partial(run, folder / "one.jsonl"),
     }
+    if options.earlier:
+        earlier = partial(scan, folder, *shards, start_from=options.earlier[1], tagleak=options.earlier[:1])
+        earlier("--limit", 1)  # which compiles its kernels
+        timers |= {"earlier labels": partial(earlier, "--labels-only"), "earlier scan": earlier}
     if cores() != 2:
         timers["scan, two workers"] = partial(run, *shards, "--workers", 2)
     if shutil.which("rg") and shutil.which("zstd"):
@@ -79,6 +86,7 @@ def main():
     parser.add_argument("pile", type=Path)
     parser.add_argument("--db", type=Path, required=True)
     parser.add_argument("--peers", help="a Python that has the packages named in peers.py")
+    parser.add_argument("--earlier", nargs=2, type=Path, help="the command of another release, and a database of that")
     parser.add_argument("--gigabytes", type=float, default=2.5)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()

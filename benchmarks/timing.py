@@ -93,12 +93,12 @@ def ripgrep(shards: list[Path]) -> Timing:
     return timed(*([*pipe, *shards[first :: cores()]] for first in range(cores())))
 
 
-def scan(folder: Path, *arguments: object, start_from: Path | None = None) -> Timing:
+def scan(folder: Path, *arguments: object, start_from: Path | None = None, tagleak: list = TAGLEAK) -> Timing:
     """The whole command, with a new database or a copy of one."""
     database = folder / f"{time.time_ns()}.duckdb"
     if start_from:
         shutil.copy(start_from, database)
-    return timed([*TAGLEAK, "scan", *arguments, "--db", database])
+    return timed([*tagleak, "scan", *arguments, "--db", database])
 
 
 def warm_up(folder: Path, *arguments: object, start_from: Path | None = None) -> None:

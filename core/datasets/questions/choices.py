@@ -108,8 +108,11 @@ def _unmarked(texts: Sequence[str]) -> Choices:
     return Choices(tuple(texts))
 
 
-def split_options(question: str) -> tuple[str, Choices]:
-    """A question without the choices that end it: on lettered lines, after "Options:", or as "(A) one (B) other"."""
+def split_options(question: str, has_key: bool = True) -> tuple[str, Choices]:
+    """A question without the choices that end it: after "Options:", as "(A) one (B) other", or on lettered lines.
+
+    Those lines are choices only if there is a key, since any prompt may end in a lettered list.
+    """
     *before, after = _OPTIONS.split(question)
     lines = [line.strip() for line in after.strip().split("\n")]
     if len(before) == 1 and len(lines) > 1:
@@ -117,7 +120,7 @@ def split_options(question: str) -> tuple[str, Choices]:
             return before[0].rstrip(), Choices(tuple(line[2:] for line in lines))
         if (choices := _unmarked(lines)).texts != tuple(lines):
             return before[0].rstrip(), choices
-    if (block := _LETTERED_LINES.search(question)) and (texts := _lettered(block[1])):
+    if has_key and (block := _LETTERED_LINES.search(question)) and (texts := _lettered(block[1])):
         return question[: block.start()].rstrip(), Choices(tuple(texts))
     stem, *parts = re.split(r"\s\(([A-Z])\)\s", question)
     if len(parts) > 4 and ascii_uppercase.startswith("".join(parts[::2])):

@@ -150,7 +150,7 @@ def _unanswered(record: Record, fields: Fields) -> tuple[Item, Choices]:
     elif more or (fields.solution and (not fields.answer or rank(fields.solution, "solution") == 0)):
         choices = Choices()
     else:
-        question, choices = split_options(question)
+        question, choices = split_options(question, bool(fields.answer))
     if not question.strip():
         raise ItemError(f"no question in {fields.question[-1]!r}.")
     item = Item(
