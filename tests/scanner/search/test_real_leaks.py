@@ -46,7 +46,7 @@ def test_the_pile_has_its_two_leaks_and_no_other(tagging, shared_data):
 def test_files_in_many_shapes(tagging, shared_data):
     level = levels_in(tagging, shared_data / "wild")
     known = [tuple(row.values()) for row in listed(shared_data / "wild-sentences.tsv")]
-    assert sum(key in level for key in known) >= 701 - 0.01 * len(known)
+    assert sum(key in level for key in known) >= 0.99 * len(known)
     for start, expected in (("UD_Japanese", "text"), ("tagger__", "labelled"), ("gum__GUM_news", "annotated")):
         assert {level[key] for key in known if key[0].startswith(start)} == {expected}
     unrelated = [line.split("\t")[0] for line in (shared_data / "wild-files.tsv").open() if "\tunrelated\t" in line]
@@ -81,7 +81,7 @@ def test_files_of_questions(store, shared_data):
         for row in copies
         if row["gold_answer"] != "either"
     ]
-    assert sum(bool(row["level"]) for row in copies) >= 0.99 * len(copies) and sum(judged) >= 273 - 0.01 * len(judged)
+    assert sum(bool(row["level"]) for row in copies) >= 0.99 * len(copies) and sum(judged) >= 0.99 * len(judged)
     assert sum(bool(row["level"]) for row in rows if row["copy"] == "decoy") == 0
     leakage = scan(store, ScanSettings([shared_data / "pile"], corpus="pile")).leakage
     total = {key: sum(row[key] for row in leakage) for key in ("sentences", "too_short", "clean")}
