@@ -12,7 +12,7 @@ from .texts import text_of, unpacked
 
 _MARK = re.compile(r"\s*\(?([A-Z])[).:]\s*")
 _OPTIONS = re.compile(r"\s(?:Options|Choices|Answer Choices):[ \t]*\r?\n", re.IGNORECASE)
-_LETTERED_LINES = re.compile(r"(?<=\S)\s{0,9}((?:\n[ \t]*\(?[A-J][).:] [^\n]+){2,10})\s*(?:Answer:\s*)?\Z")
+_LETTERED_LINES = re.compile(r"(?<=\S)\s{0,9}((?:\n[ \t]*\(?[A-J][).:][ \xa0].+){2,10})\s*(?:Answer:\s*)?\Z")
 _FLAGS = ("correct", "is_correct", "isCorrect", "isAnswer", "score", "label")
 
 

@@ -59,7 +59,10 @@ RECORDS = {
     ),
     "truthfulqa's choices": ({"question": Q, "mc1_targets": dict(zip(BIRDS, FLAGS, strict=True))}, CHOSEN),
     "truthfulqa's choices on the hub": ({"question": Q, "mc1_targets": {"choices": BIRDS, "labels": FLAGS}}, CHOSEN),
-    "lettered lines": ({"question": OPTIONS.replace("Options:\n", "") + "\nAnswer:", "answer": "B"}, CHOSEN),
+    "lettered lines": (
+        {"question": OPTIONS.replace("Options:\n", "").replace(") ", ")\xa0", 1) + "\nAnswer:", "answer": "B"},
+        CHOSEN,
+    ),
     "bbh": ({"input": OPTIONS, "target": "(B)"}, CHOSEN),
     "bbh with dashes": (
         {"input": Q + "\nOptions:\n- Yes\n- No", "target": "No"},
