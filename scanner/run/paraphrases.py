@@ -2,7 +2,6 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection
 from importlib.util import find_spec
 
 from ...core import language
@@ -54,11 +53,6 @@ def store_searches(writer: Writer, searches: list[list[Row]]) -> None:
     if searches:
         writer.put("likeness_searches", {"likeness_searches": [row for own in searches for row in own]})
         writer.flush()
-
-
-def stored_searches(store: Store, ids: Collection[int]) -> list[Row]:
-    """Those of some passes' ids that stand for no dataset."""
-    return [row for row in store.run("reads/likeness_searches") if row["search_id"] in ids]
 
 
 def finders(plan: Plan, searches: list[Row]) -> tuple[Finder, ...]:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...core.db.store import Store, Writer
+from ...core.db.store import Row, Store, Writer
 from ...core.progress import progress, waiting_for
 from ..readers import remote
 from ..search.jobs import Job, Plan
 from ..search.loading import search_for
 from ..settings import ScanSettings
 from .checkpoints import Checkpoint
-from .paraphrases import finders, stored_searches
+from .paraphrases import finders
 from .planning import due_jobs, tasks_of
 from .pool import Lost, Work, cores, run_locally
 from .shard_scan import scan_shards, warm_up
@@ -28,12 +28,13 @@ Runner = Callable[[Work, Sequence[Any]], Any]
 
 def run_jobs(store: Store, writer: Writer, due: list[Job], labels: tuple[str, ...], settings: ScanSettings) -> None:
     """Run the jobs in rounds, each with one pass over a shard. A job whose worker is lost gets one more try, alone."""
-    searches = stored_searches(store, {one for own in {job.searches for job in due} for one in own.datasets})
+    searches = store.run("reads/likeness_searches")
     ids = set() if settings.scheduler else {row["search_id"] for row in searches if row["model"]}
     with_model = [job for job in due if not ids.isdisjoint(job.searches.datasets)]
-    _run_on_workers(store, writer, [job for job in due if ids.isdisjoint(job.searches.datasets)], labels, settings)
+    others = [job for job in due if ids.isdisjoint(job.searches.datasets)]
+    _run_on_workers(store, writer, others, searches, labels, settings)
     if with_model:
-        _run_here(writer, _plan(store, with_model, labels, settings, 1), with_model)
+        _run_here(writer, _plan(store, with_model, searches, labels, settings, 1), with_model)
 
 
 def _run_here(writer: Writer, plan: Plan, jobs: list[Job]) -> None:
@@ -45,14 +46,14 @@ def _run_here(writer: Writer, plan: Plan, jobs: list[Job]) -> None:
 
 
 def _run_on_workers(
-    store: Store, writer: Writer, due: list[Job], labels: tuple[str, ...], settings: ScanSettings
+    store: Store, writer: Writer, due: list[Job], searches: list[Row], labels: tuple[str, ...], settings: ScanSettings
 ) -> None:
     retried: set[tuple[int, int]] = set()
     with _runner(settings) as (run, workers):
         while due:
             jobs = {job.shard_id: job for job in sorted(due, key=_key, reverse=True)}
             due = [job for job in due if job is not jobs[job.shard_id]]
-            plan = _plan(store, list(jobs.values()), labels, settings, workers)
+            plan = _plan(store, list(jobs.values()), searches, labels, settings, workers)
             tasks = tasks_of([job for job in jobs.values() if _key(job) not in retried], workers)
             tasks += [[job] for job in jobs.values() if _key(job) in retried]
             if reasons := _run_round(writer, run(partial(scan_shards, plan), tasks), jobs.values()):
@@ -65,9 +66,11 @@ def _run_on_workers(
                 retried.update(reasons)
 
 
-def _plan(store: Store, jobs: list[Job], labels: tuple[str, ...], settings: ScanSettings, workers: int) -> Plan:
+def _plan(
+    store: Store, jobs: list[Job], stored: list[Row], labels: tuple[str, ...], settings: ScanSettings, workers: int
+) -> Plan:
     datasets = {dataset for searches in {job.searches for job in jobs} for dataset in searches.datasets}
-    searches = stored_searches(store, datasets)
+    searches = [row for row in stored if row["search_id"] in datasets]  # these ids stand for no dataset
     datasets |= {row["dataset_id"] for row in searches}
     plan = Plan(settings.reading, labels, None, settings.limit, min(CHECKPOINT_BYTES * workers, _LARGEST_CHECKPOINT))
     if settings.scheduler:
